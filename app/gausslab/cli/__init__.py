@@ -1,0 +1,1 @@
+"""Commands, with text and JSON output."""

@@ -1,0 +1,1 @@
+"""Settings as one frozen value: declared, validated, saved and opened."""
