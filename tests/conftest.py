@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """The folder of other people's data sets (nist/, classic/, messy/), which is not part of the project."""
+    folder = os.environ.get("GAUSSLAB_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("GAUSSLAB_TEST_DATA does not name a folder")
+    return Path(folder)
