@@ -5,6 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+ONE_COLUMN = "none"  # the separator of a file whose lines are not split
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+DECIMALS = {"point": ".", "comma": ","}
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -12,11 +16,34 @@ class ReadOptions:
 
     sheet: str | None = None
     encoding: str | None = None
-    separator: str | None = None  # one character; " " stands for any run of spaces
+    separator: str | None = None  # one character; " " stands for any run of spaces; or ONE_COLUMN
     decimal: str | None = None  # "." or ","
     header: int | None = None  # the line that holds the names, or 0 for none
     first_row: int | None = None
     last_row: int | None = None
+
+    def describe(self) -> str:
+        """One plain line, such as "UTF-8, separated by tabs, decimal point, names in line 1, lines 2–9"."""
+        separators = {mark: f"separated by {word}s" for word, mark in SEPARATORS.items()}
+        separators[ONE_COLUMN] = "one column"
+        decimals = {mark: word for word, mark in DECIMALS.items()}
+        parts = []
+        if self.sheet is not None:
+            parts.append(f'sheet "{self.sheet}"')
+        if self.encoding:
+            parts.append(self.encoding)
+        if self.separator:
+            parts.append(separators.get(self.separator, f'separated by "{self.separator}"'))
+        if self.decimal:
+            parts.append(f"decimal {decimals.get(self.decimal, self.decimal)}")
+        if self.header is not None:
+            parts.append(f"names in line {self.header}" if self.header else "no header")
+        if self.first_row and self.last_row:
+            single = self.first_row == self.last_row
+            parts.append(f"line {self.first_row}" if single else f"lines {self.first_row}–{self.last_row}")
+        elif self.first_row or self.last_row:
+            parts.append(f"from line {self.first_row}" if self.first_row else f"up to line {self.last_row}")
+        return ", ".join(parts) or "worked out from the file"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +72,26 @@ class Omission:
     count: int
     lines: tuple[int, ...]
     column: str | None = None  # None when whole lines were left out
+    examples: tuple[str, ...] = ()  # some of the texts left out
+
+    def describe(self) -> str:
+        """One plain line, such as '2 cells of mass left out, not a number: lines 4, 9 ("broken")'."""
+        noun = "line" if self.column is None else "cell"
+        what = f"{self.count:,} {noun}{'' if self.count == 1 else 's'}"
+        if self.column is not None:
+            what += f" of {self.column}"
+        spans: list[list[int]] = []
+        for line in self.lines:
+            if spans and line == spans[-1][1] + 1:
+                spans[-1][1] = line
+            else:
+                spans.append([line, line])
+        where = ", ".join(str(low) if low == high else f"{low}–{high}" for low, high in spans[:6])
+        if len(spans) > 6 or self.count > len(self.lines):
+            where += ", …"
+        quoted = ", ".join(f'"{text}"' for text in self.examples)
+        lines = "line" if self.count == 1 else "lines"
+        return f"{what} left out, {self.reason}: {lines} {where}" + (f" ({quoted})" if quoted else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,4 +103,5 @@ class Table:
     lines: NDArray[np.int32]  # the line of the file that each row came from
     labels: tuple[Labels, ...] = ()
     omissions: tuple[Omission, ...] = ()
-    options: ReadOptions = ReadOptions()  # noqa: RUF009  (what was understood)
+    options: ReadOptions = ReadOptions()
+    sheets: tuple[str, ...] = ()  # every sheet of the workbook that it came from

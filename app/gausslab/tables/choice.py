@@ -1,0 +1,67 @@
+"""Which columns of a table are measurements, and so worth fitting first."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gausslab.tables.table import Column, Table
+
+_STRETCH = 1_000  # rows looked at, at the start and again spread through the table
+_BOOKKEEPING = re.compile(
+    r"#|no\.?|nr\.?|(?:.*[\W_])?(?:id|index|idx|code|zip|timestamp)|row ?(?:names?|number)?|unnamed.*"
+    r"|(?:run|trial|sample|subject|obs|observation|case|serial|part|item)[\W_]?(?:no\.?|nr\.?|number|#)"
+    r"|year|month|day|date|epoch",
+    re.I,
+)
+_DESIGN = re.compile(
+    r"run|trial|sample|subject|obs|case|expt?|experiment|group|batch|block|rep|replicate|class|label|lot|sex",
+    re.I,
+)
+_MEASUREMENT, _AXIS, _CODE, _INDEX, _CONSTANT = range(5)
+
+
+def measurement_columns(table: Table) -> tuple[str, ...]:
+    """The names of the measurements, best first; if there are none, of the next best kind. Never empty."""
+    judged = [(*_judge(column), column.name) for column in table.columns]
+    best = min(kind for kind, _, _ in judged)
+    chosen = [(sparse, name) for kind, sparse, name in judged if kind == best]
+    return tuple(name for _, name in sorted(chosen, key=lambda entry: entry[0]))
+
+
+def _judge(column: Column) -> tuple[int, bool]:
+    """The column's kind, and whether most of its cells are missing."""
+    spread = column.values[:: max(len(column.values) // _STRETCH, 1)]
+    values, start = _present(spread), _present(column.values[:_STRETCH])
+    sparse = len(values) * 2 < len(spread)
+    if len(values) < 2:
+        values = start = _present(column.values)[:_STRETCH]
+    return _kind(column.name, values, start), sparse
+
+
+def _present(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return values[~np.isnan(values)]
+
+
+def _kind(name: str, values: NDArray[np.float64], start: NDArray[np.float64]) -> int:
+    distinct = np.unique(np.concatenate((values, start)))
+    if len(distinct) < 2:
+        return _CONSTANT
+    with np.errstate(over="ignore", invalid="ignore"):
+        steps = np.diff(start)
+        whole = bool((distinct == np.rint(distinct)).all())
+        # An index counts up by one, perhaps starting again in each group.
+        counts_up = len(steps) > 1 and (steps == 1).mean() > 0.6 and ((steps == 1) | (steps < 0)).all()
+        if _BOOKKEEPING.fullmatch(name) or (whole and counts_up):
+            return _INDEX
+        consecutive = distinct[0] in (0, 1) and (np.diff(distinct) == 1).all()
+        few = len(distinct) <= 5 and len(values) >= 3 * len(distinct)
+        if whole and (_DESIGN.fullmatch(name) or (few and consecutive)):
+            return _CODE
+        # Times and wavelengths advance in nearly even steps; sorted measurements do not.
+        if len(steps) > 3 and ((steps >= 0).all() or (steps <= 0).all()):
+            usual = np.median(steps)
+            even = (np.abs(steps - usual) <= np.abs(usual) * 0.15).mean() > 0.9
+            if (usual and even) or re.match(r"(?:time|zeit|temps)\b|t$", name, re.I):
+                return _AXIS
+    return _MEASUREMENT

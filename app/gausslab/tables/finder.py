@@ -1,0 +1,225 @@
+"""Finds the body of a table among the lines of a file or a sheet.
+
+The one rule: a table is the weightiest run of rows that have their numbers in the same columns.
+Sets of columns are integers, with bit j for column j.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from gausslab.tables.numerals import Cell, parse_number
+from gausslab.tables.splitting import Record
+from gausslab.tables.words import gap_reason, is_comment, is_rule, split_quantity
+
+_PATIENCE = 3  # rows in succession that may fail to fit before the table is over
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: Sequence[Cell]
+    numbers: int = 0
+    words: int = 0  # text that does not stand in for a number
+    gaps: int = 0  # text that does, such as NA
+    comment: bool = False
+
+    @property
+    def filled(self) -> int:
+        return self.numbers | self.words | self.gaps
+
+    def text(self, column: int) -> str:
+        cell = self.cells[column] if column < len(self.cells) else ""
+        return cell.strip() if isinstance(cell, str) else f"{cell:.15g}"
+
+    def value(self, column: int) -> float | None:
+        if not self.numbers >> column & 1:
+            return None
+        number = parse_number(self.text(column)) or parse_number(split_quantity(self.text(column))[0])
+        return number[0] if number else None
+
+
+@dataclass(frozen=True)
+class Body:
+    """`rows[start:stop]`, with the columns that mostly hold numbers and those that mostly hold words."""
+
+    start: int
+    stop: int
+    width: int
+    numbers: int
+    words: int
+    weight: float = 0.0
+
+    def is_clean(self, row: Row) -> bool:
+        return (
+            not row.comment
+            and bool(row.numbers & self.numbers)
+            and not row.words & self.numbers
+            and len(row.cells) >= min(self.width, 2)
+        )
+
+    def is_heading(self, row: Row) -> bool:
+        """Words over the numbers, and a name for most columns; row names need none."""
+        named = (self.numbers | self.words) & ~1 or 1
+        covered = row.filled | row.filled << 1 if len(row.cells) == self.width - 1 > 0 else row.filled
+        words = row.words << 1 | row.words if covered != row.filled else row.words
+        if covered != row.filled and len(row.cells) == 1:
+            return False
+        return (words & self.numbers).bit_count() > (row.numbers & self.numbers).bit_count() and (
+            covered & named
+        ).bit_count() * 2 > named.bit_count()
+
+
+def columns_in(mask: int) -> list[int]:
+    return [column for column, bit in enumerate(reversed(f"{mask:b}")) if bit == "1"]
+
+
+def classify(records: Sequence[Record]) -> tuple[list[Row], dict[int, str]]:
+    """Each record's kinds of cell, and the unit of every column that is written like "12.5 mm"."""
+    rows = [_classify(line, cells) for line, cells in records]
+    quantities: dict[int, list[tuple[int, str]]] = {}
+    for index, row in enumerate(rows):
+        for column in columns_in(row.words):
+            number, unit = split_quantity(row.text(column))
+            if unit and parse_number(number):
+                quantities.setdefault(column, []).append((index, unit))
+    units = {}
+    for column, found in quantities.items():
+        unit, count = Counter(unit for _, unit in found).most_common(1)[0]
+        bit = 1 << column
+        stretch = rows[found[0][0] :]
+        if count > 1 and count * 2 > sum(1 for row in stretch if (row.numbers | row.words) & bit):
+            units[column] = unit
+            for index in (index for index, other in found if other == unit):
+                row = rows[index]
+                rows[index] = replace(row, numbers=row.numbers | bit, words=row.words & ~bit)
+    return rows, units
+
+
+def _classify(line: int, cells: Sequence[Cell]) -> Row:
+    numbers = words = gaps = 0
+    ruled = True
+    for column, cell in enumerate(cells):
+        if not isinstance(cell, str) or parse_number(cell := cell.strip()):
+            numbers |= 1 << column
+        elif cell:
+            ruled = ruled and is_rule(cell)
+            if gap_reason(cell):
+                gaps |= 1 << column
+            else:
+                words |= 1 << column
+    if ruled and not numbers:
+        return Row(line, cells)
+    first = cells[0]
+    return Row(line, cells, numbers, words, gaps, isinstance(first, str) and is_comment(first.strip()))
+
+
+def find_body(rows: Sequence[Row], from_line: int = 0) -> Body | None:
+    """The weightiest table or, if the user said where it starts, the first from there."""
+    floor = next((index for index, row in enumerate(rows) if row.line >= from_line), len(rows))
+    bodies: list[Body] = []
+    for seed in sorted(_runs(rows, floor), key=len, reverse=True)[:20]:
+        if not any(body.start <= seed[0] < body.stop for body in bodies):
+            bodies.append(_grow(rows, seed, floor))
+    if from_line:
+        return min(bodies, key=lambda body: body.start, default=None)
+    return max(bodies, key=lambda body: (body.weight, body.start), default=None)
+
+
+def _runs(rows: Sequence[Row], floor: int) -> Iterator[list[int]]:
+    """Runs of rows with numbers in which no column turns from number to word, or back."""
+    run: list[int] = []
+    for index in range(floor, len(rows)):
+        row = rows[index]
+        if row.comment or not (row.numbers or row.words):
+            continue
+        if run:
+            last = rows[run[-1]]
+            clash = row.numbers & last.words or row.words & last.numbers
+            if clash or len(row.cells) != len(last.cells):
+                yield run
+                run = []
+        if row.numbers:
+            run.append(index)
+    if run:
+        yield run
+
+
+def _usual(masks: list[int]) -> int:
+    """The columns that are in at least half as many masks as the commonest column is."""
+    counts: Counter[int] = Counter()
+    for mask, times in Counter(masks).items():
+        counts.update(dict.fromkeys(columns_in(mask), times))
+    most = max(counts.values(), default=0)
+    return sum(1 << column for column, count in counts.items() if count * 2 >= most)
+
+
+def _grow(rows: Sequence[Row], seed: list[int], floor: int) -> Body:
+    numbers = _usual([rows[index].numbers for index in seed])
+    words = _usual([rows[index].words | rows[index].numbers for index in seed]) & ~numbers
+    body = Body(seed[0], seed[-1] + 1, len(rows[seed[0]].cells), numbers, words)
+    body = replace(body, start=_top(rows, body, floor), stop=_bottom(rows, body))
+    # Settings such as "Gain, 5" weigh less than rows of numbers, and a header adds weight.
+    weight = sum(
+        row.numbers.bit_count() ** 3 / (row.numbers | row.words).bit_count() ** 2
+        for row in rows[body.start : body.stop]
+        if body.is_clean(row)
+    )
+    above = next((row for row in reversed(rows[: body.start]) if row.filled), None)
+    return replace(body, weight=weight * (3 if above and body.is_heading(above) else 1))
+
+
+def _top(rows: Sequence[Row], body: Body, floor: int) -> int:
+    top = reached = body.start
+    misfits, crossed = 0, None
+    for index in range(body.start - 1, floor - 1, -1):
+        row = rows[index]
+        if body.is_heading(row) and not row.comment:
+            if crossed and _continues(rows[reached : crossed + 1], rows[crossed + 1 : body.stop], body):
+                top = reached
+            repeated = any(other.cells == row.cells for other in rows[floor:index])
+            if not repeated and (_starts_a_table(rows, index, body) or misfits >= _PATIENCE):
+                break
+            crossed, misfits = None if repeated else index, misfits + 1
+        elif body.is_clean(row):
+            reached, misfits = index, 0
+            if not (crossed and body.words):
+                top = index
+        elif not row.comment and not _is_gappy(row, body) and (misfits := misfits + 1) > _PATIENCE:
+            break
+    return top
+
+
+def _bottom(rows: Sequence[Row], body: Body) -> int:
+    stop, misfits = body.stop, 0
+    for index in range(body.stop, len(rows)):
+        row = rows[index]
+        if row.comment or not row.filled:
+            continue
+        if _is_gappy(row, body) or (row.numbers & body.numbers and not row.words & body.numbers):
+            stop, misfits = index + 1, 0
+        elif (body.is_heading(row) and not rows[index - 1].filled) or (misfits := misfits + 1) > _PATIENCE:
+            break
+    return stop
+
+
+def _is_gappy(row: Row, body: Body) -> bool:
+    """An empty line, or a row of the table whose numbers are all missing."""
+    whole = len(row.cells) == body.width and not (row.words | row.numbers) & body.numbers
+    return whole or not row.filled
+
+
+def _starts_a_table(rows: Sequence[Row], index: int, body: Body) -> bool:
+    """Whether a row of words is a header, and not a row whose values were all spoiled."""
+    names = {rows[index].text(column) for column in columns_in(rows[index].words & body.numbers)}
+    return len(names) > 1 or index == 0 or not rows[index - 1].filled
+
+
+def _continues(above: Sequence[Row], below: Sequence[Row], body: Body) -> bool:
+    """Whether the labelled rows above a word are more of the values below it, and not settings."""
+    column = columns_in(body.numbers)[0]
+    upper, lower = (
+        [abs(value) for row in part if (value := row.value(column)) is not None] for part in (above, below)
+    )
+    alike = sum(min(lower) / 3 <= value <= max(lower) * 3 for value in upper) if lower else 0
+    return alike * 2 > len(upper)
