@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gausslab.errors import InputError
 from gausslab.tables.blocks import OPEN_COMMA, OPEN_POINT
 from gausslab.tables.grid import Grid
 from gausslab.tables.heading import tidy, unique_names
 from gausslab.tables.layout import Layout
 from gausslab.tables.marks import two_readings
-from gausslab.tables.problems import MAX_LEVELS, OptionsError, excerpt
+from gausslab.tables.problems import MAX_LEVELS, excerpt
 from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
 from gausslab.tables.trimming import REASONS, judge_rows
 from gausslab.tables.words import MISSING_REASON, gap_reason
@@ -56,7 +57,7 @@ def assemble(
         elif count and any(heading.names[index : index + 1]):
             omissions.append(_omission(MISSING_REASON, lines, title))
     if not columns:
-        raise OptionsError(f"No column of numbers was found in {name}.")
+        raise InputError(f"No column of numbers was found in {name}.")
     understood = replace(options, header=heading.line, first_row=int(lines[0]), last_row=int(lines[-1]))
     return Table(name, tuple(columns), lines, tuple(labels), tuple(omissions), understood)
 

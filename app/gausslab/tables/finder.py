@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gausslab.tables.numerals import Cell, parse_number
+from gausslab.tables.numerals import Cell, cell_text, parse_number
 from gausslab.tables.splitting import Record
 from gausslab.tables.words import gap_reason, is_comment, is_rule, split_quantity
 
@@ -29,8 +29,7 @@ class Row:
         return self.numbers | self.words | self.gaps
 
     def text(self, column: int) -> str:
-        cell = self.cells[column] if column < len(self.cells) else ""
-        return cell.strip() if isinstance(cell, str) else f"{cell:.15g}"
+        return cell_text(self.cells[column]) if column < len(self.cells) else ""
 
     def value(self, column: int) -> float | None:
         if not self.numbers >> column & 1:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from gausslab.errors import InputError
 from gausslab.tables.finder import Body, Row, classify, find_body
 from gausslab.tables.heading import Heading, find_heading
-from gausslab.tables.problems import MAX_COLUMNS, AmbiguousError, OptionsError, check_width, excerpt
+from gausslab.tables.problems import MAX_COLUMNS, AmbiguousError, check_width, excerpt
 from gausslab.tables.splitting import Dialect, Record, aligned_spans
 from gausslab.tables.table import ONE_COLUMN, SEPARATORS, ReadOptions
 
@@ -139,7 +140,7 @@ def _settle_commas(split: Layout, whole: Layout | None, options: ReadOptions) ->
     if whole is None or len(whole.data) < len(data):
         spilled = 1 < len(names) < split.width and all(re.fullmatch(r"[-+\d,]+\d", text) for text in texts)
         if spilled and options.header is None:
-            raise OptionsError(
+            raise InputError(
                 f"Line {split.heading.line} has {len(names)} names but line {data[0].line} has "
                 f"{split.width} cells, so commas may be both separator and decimal mark. "
                 "Save the file with semicolons, or give --separator comma if they only separate."
@@ -171,6 +172,6 @@ def require(layout: Layout | None, name: str, options: ReadOptions) -> Layout:
     """The layout, or the error that says why there is none to read."""
     if layout is None:
         tried = "" if options == ReadOptions() else f" with these options: {options.describe()}"
-        raise OptionsError(f"No table of numbers was found in {name}{tried}.")
+        raise InputError(f"No table of numbers was found in {name}{tried}.")
     check_width(layout.width)
     return layout

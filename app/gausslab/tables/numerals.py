@@ -40,6 +40,10 @@ _DIGIT = re.compile(r"\d")
 _WORDY = re.compile(r"[^\W\deEdDx]|:|/")
 
 
+def cell_text(cell: Cell) -> str:
+    return cell.strip() if isinstance(cell, str) else f"{cell:.15g}"
+
+
 def parse_number(text: str) -> tuple[float, Form] | None:
     """The correctly rounded finite value of a stripped text, if it is a number.
 

@@ -4,7 +4,7 @@ import codecs
 from dataclasses import replace
 
 from gausslab.errors import InputError
-from gausslab.tables.problems import OptionsError, excerpt
+from gausslab.tables.problems import excerpt
 from gausslab.tables.table import DECIMALS, ONE_COLUMN, SEPARATORS, ReadOptions
 
 _SEPARATOR_WORDS = SEPARATORS | {"\\t": "\t", "pipe": "|", "whitespace": " ", "colon": ":"}
@@ -20,9 +20,9 @@ def checked(options: ReadOptions) -> ReadOptions:
         if line is not None and line < 1:
             raise InputError(f"The {label} row must be a line number from 1 up, not {line}.")
         if line is not None and header and line <= header:
-            raise OptionsError(f"The {label} row (line {line}) must come after the header (line {header}).")
+            raise InputError(f"The {label} row (line {line}) must come after the header (line {header}).")
     if first and last and last < first:
-        raise OptionsError(f"The last row (line {last}) comes before the first row (line {first}).")
+        raise InputError(f"The last row (line {last}) comes before the first row (line {first}).")
     if options.encoding is not None:
         _check_encoding(options.encoding)
     return replace(options, separator=_separator(options.separator), decimal=_decimal(options.decimal))
@@ -33,7 +33,7 @@ def _check_encoding(name: str) -> None:
         "1".encode(name)
         codecs.getincrementaldecoder(name)
     except (LookupError, ValueError):
-        raise OptionsError(
+        raise InputError(
             f'"{excerpt(name)}" is not a known encoding. Try utf-8, utf-16 or windows-1252.'
         ) from None
 
@@ -45,7 +45,7 @@ def _separator(given: str | None) -> str | None:
         return ONE_COLUMN
     mark = _SEPARATOR_WORDS.get(given.lower().removesuffix("s"), given)
     if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0.+-':
-        raise OptionsError(
+        raise InputError(
             f'"{excerpt(given)}" cannot be the separator. '
             "Give tab, comma, semicolon, space, none or one punctuation mark that is no part of a number."
         )

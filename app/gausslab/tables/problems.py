@@ -1,4 +1,6 @@
-"""The reader's limits, and the errors that other reading options could resolve."""
+"""The reader's limits, and the error that asks the user a question."""
+
+import re
 
 from gausslab.errors import InputError
 from gausslab.tables.table import ReadOptions
@@ -11,16 +13,17 @@ MAX_SHEET_CELLS = 50_000_000  # in the rectangle that a sheet uses
 MAX_LEVELS = 50_000  # a column with more different texts than this is not kept
 
 
-class OptionsError(InputError):
-    """No table was read, but other options might find one."""
+class AmbiguousError(InputError):
+    """Only the user can say how to read the file. Each reading is a label and the options that select it."""
 
-
-class AmbiguousError(OptionsError):
-    """Two readings remain. Each is a label and the options that select it."""
-
-    def __init__(self, message: str, readings: tuple[tuple[str, ReadOptions], ...]) -> None:
+    def __init__(self, message: str, readings: tuple[tuple[str, ReadOptions], ...] = ()) -> None:
         super().__init__(message)
         self.readings = readings
+
+    @property
+    def question(self) -> str:
+        """The message without the command line's flags."""
+        return re.sub(r" \(--[a-z -]+\)", "", str(self))
 
 
 def check_size(size: int, name: str) -> None:

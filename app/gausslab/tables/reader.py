@@ -3,23 +3,21 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
 from gausslab.errors import InputError
 from gausslab.tables.arrays import read_array
 from gausslab.tables.delimited import first_lines, read_text
+from gausslab.tables.numerals import cell_text
 from gausslab.tables.options import checked
-from gausslab.tables.problems import MAX_BYTES, check_size, excerpt
-from gausslab.tables.table import ReadOptions, Table
+from gausslab.tables.problems import MAX_BYTES, AmbiguousError, check_size, excerpt
+from gausslab.tables.table import AUTOMATIC, Glimpse, Kind, ReadOptions, Table
 from gausslab.tables.text import Text
-from gausslab.tables.workbook import load_sheet, open_workbook, read_workbook, sheet_names, sheet_rows
+from gausslab.tables.workbook import choose_sheet, open_workbook, read_workbook, sheet_names, sheet_rows
 
-Kind = Literal["text", "workbook", "array"]
-
-AUTOMATIC = ReadOptions()
+_GLIMPSE_LINES, _GLIMPSE_COLUMNS, _GLIMPSE_LETTERS = 2_000, 50, 500
 _KINDS: dict[bytes, Kind] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"\x93NUMPY": "array"}
 _FOREIGN = {
     b"%PDF": "a PDF document",
@@ -36,15 +34,6 @@ _FOREIGN = {
 }
 
 
-@dataclass(frozen=True)
-class Glimpse:
-    """The start of a file as it stands, to show beside what was understood."""
-
-    kind: Kind
-    lines: tuple[str, ...] = ()  # from line 1, with tabs between a sheet's cells
-    sheets: tuple[str, ...] = ()
-
-
 def read_table(
     source: Path | bytes,
     options: ReadOptions = AUTOMATIC,
@@ -55,7 +44,7 @@ def read_table(
     """Reads a file, or the bytes of one. The kind is told from the content, not the name.
 
     `progress` gets a rising share from 0 to 1 on the calling thread, and may raise to cancel.
-    Raises InputError: an OptionsError if other options could help, an AmbiguousError if two readings remain.
+    Raises InputError; its subclass AmbiguousError if the user has to choose between readings.
     """
     options = checked(options)
     name = name or source_name(source)
@@ -78,26 +67,25 @@ def read_table(
     return table
 
 
-def glimpse(source: Path | bytes, options: ReadOptions, count: int) -> Glimpse:
-    """Up to `count` lines, in the sheet or the encoding that the options name. Needs no table to be found."""
-    name = source_name(source)
+def glimpse(source: Path | bytes, options: ReadOptions) -> Glimpse:
+    """The first lines, in the sheet or the encoding that the options name. Needs no table to be found."""
+    name, options = source_name(source), checked(options)
     with _opened(source, name) as (file, size, kind):
         if kind == "array":
-            return Glimpse(kind)
+            return Glimpse(name, kind)
         if kind == "text":
             try:
-                text = Text(file, size, checked(ReadOptions(encoding=options.encoding)).encoding)
-                return Glimpse(kind, tuple(first_lines(text, count)[0]))
-            except InputError:
-                return Glimpse(kind)
+                lines, complete = first_lines(Text(file, size, options.encoding), _GLIMPSE_LINES)
+            except AmbiguousError:  # every byte is a letter in Latin-1
+                lines, complete = first_lines(Text(file, size, "latin-1"), _GLIMPSE_LINES)
+            return Glimpse(name, kind, tuple((line[:_GLIMPSE_LETTERS],) for line in lines), complete)
         with open_workbook(file, name) as book:
-            sheets = sheet_names(book)
-            try:
-                rows = islice(sheet_rows(load_sheet(book, options.sheet or "".join(sheets[:1]))), count)
-            except InputError:
-                return Glimpse(kind, sheets=sheets)
-            lines = ("\t".join(c if isinstance(c, str) else f"{c:.15g}" for c in row[:50]) for _, row in rows)
-            return Glimpse(kind, tuple(lines), sheets)
+            sheet, _ = choose_sheet(book, options, lambda share: None)
+            rows = tuple(
+                tuple(cell_text(cell)[:_GLIMPSE_LETTERS] for cell in cells[:_GLIMPSE_COLUMNS])
+                for _, cells in islice(sheet_rows(sheet), _GLIMPSE_LINES)
+            )
+            return Glimpse(name, kind, rows, len(rows) < _GLIMPSE_LINES, sheet_names(book))
 
 
 def source_name(source: Path | bytes) -> str:

@@ -1,6 +1,7 @@
 """A table as it was read: numeric columns, label columns, and an account of what was left out."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,21 @@ class ReadOptions:
         elif self.first_row or self.last_row:
             parts.append(f"from line {self.first_row}" if self.first_row else f"up to line {self.last_row}")
         return ", ".join(parts) or "worked out from the file"
+
+
+AUTOMATIC = ReadOptions()
+Kind = Literal["text", "workbook", "array"]
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """The start of a file as it stands, to show beside what was understood."""
+
+    name: str
+    kind: Kind
+    rows: tuple[tuple[str, ...], ...] = ()  # from line 1; a line of text is one cell
+    complete: bool = True
+    sheets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,5 +119,5 @@ class Table:
     lines: NDArray[np.int32]  # the line of the file that each row came from
     labels: tuple[Labels, ...] = ()
     omissions: tuple[Omission, ...] = ()
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = AUTOMATIC  # what was understood
     sheets: tuple[str, ...] = ()  # every sheet of the workbook that it came from

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from gausslab.errors import InputError
-from gausslab.tables.problems import MAX_LINE_BYTES, OptionsError
+from gausslab.tables.problems import MAX_LINE_BYTES, AmbiguousError
 
 MAX_CELL_LINES = 100  # a quote that stays open for longer is a stray one
 _ENCODINGS = {
@@ -63,8 +63,8 @@ class Text:
                     text = decoder.decode(raw, last)
                     raw = (text.removeprefix("\ufeff") if first else text).encode()
                 except UnicodeError:
-                    raise OptionsError(
-                        f"The text is not all {self.encoding}. Name its encoding with --encoding."
+                    raise AmbiguousError(
+                        f"The text is not all {self.encoding}. Choose its encoding (--encoding)."
                     ) from None
             yield raw, last
 
@@ -124,8 +124,7 @@ def _encoding_of(raw: bytes, first: bool) -> str:
     candidates = ["utf_16", "utf_16_le", "utf_16_be"] if wide else ["cp1252"]
     match = from_bytes(raw[start : start + 4096], cp_isolation=candidates, threshold=1.0).best()
     if match is None:
-        raise OptionsError(
-            "The file is not UTF-8, UTF-16 or Windows-1252 text. "
-            "If it is text, name its encoding with --encoding."
+        raise AmbiguousError(
+            "The file is not UTF-8, UTF-16 or Windows-1252 text. Choose its encoding (--encoding)."
         )
     return _ENCODINGS[match.encoding]

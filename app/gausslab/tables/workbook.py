@@ -2,7 +2,7 @@
 
 import datetime
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -25,7 +25,7 @@ from gausslab.tables.grid import Grid
 from gausslab.tables.layout import Layout, lay_out, require
 from gausslab.tables.marks import column_marks
 from gausslab.tables.numerals import Cell
-from gausslab.tables.problems import MAX_SHEET_CELLS, OptionsError, check_size, excerpt
+from gausslab.tables.problems import MAX_SHEET_CELLS, check_size, excerpt
 from gausslab.tables.splitting import Record
 from gausslab.tables.table import ReadOptions, Table
 
@@ -57,7 +57,7 @@ def sheet_names(book: CalamineWorkbook) -> tuple[str, ...]:
     return tuple(sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible))
 
 
-def load_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
+def _load_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
     """By name, in any letter case, or by its place among the sheets."""
     names = sheet_names(book)
     known = {str(place): name for place, name in enumerate(book.sheet_names, 1) if name in names}
@@ -65,12 +65,10 @@ def load_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
     found = wanted if wanted in names else known.get(wanted.strip().casefold())
     if found is None:
         listed = ", ".join(f'"{excerpt(name)}"' for name in names[:20])
-        raise OptionsError(f'There is no sheet "{excerpt(wanted)}". The sheets are {listed}.')
+        raise InputError(f'There is no sheet "{excerpt(wanted)}". The sheets are {listed}.')
     sheet = book.get_sheet_by_name(found, load_merged_cells=False)
     if sheet.height * sheet.width > MAX_SHEET_CELLS:
-        raise OptionsError(
-            f'Sheet "{excerpt(found)}" spans more cells than the limit of {MAX_SHEET_CELLS:,}.'
-        )
+        raise InputError(f'Sheet "{excerpt(found)}" spans more cells than the limit of {MAX_SHEET_CELLS:,}.')
     return sheet
 
 
@@ -78,8 +76,8 @@ def sheet_rows(sheet: CalamineSheet, first_line: int = 1) -> Iterator[Record]:
     """The rows, numbered as the spreadsheet numbers them."""
     if sheet.start is None:
         return
-    rows = enumerate(sheet.iter_rows(preserve_errors=True), 1)
-    for line, row in rows:
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for line, row in enumerate(rows, 1):
         if line >= first_line:
             yield line, [cell if isinstance(cell, float | str) else _cell(cell) for cell in row]
 
@@ -99,9 +97,8 @@ def read_workbook(
 ) -> Table:
     with open_workbook(file, name) as book:
         sheets = sheet_names(book)
-        sheet, found = _choose_sheet(book, options, progress)
+        sheet, found = choose_sheet(book, options, progress)
     layout = require(found, name, options)
-    assert sheet is not None
     first, last = layout.heading.first_row, sheet.total_height + 1
     plan = Plan(layout.width, layout.cell_units, options.decimal)
     grid = Grid(layout.width, first, max(last - first + 1, 0))
@@ -117,20 +114,21 @@ def read_workbook(
     return replace(table, options=understood, sheets=sheets)
 
 
-def _choose_sheet(
+def choose_sheet(
     book: CalamineWorkbook, options: ReadOptions, progress: Callable[[float], None]
-) -> tuple[CalamineSheet | None, Layout | None]:
+) -> tuple[CalamineSheet, Layout | None]:
     """The first sheet with a real table; a cover sheet with a few numbers counts only if there is none."""
-    best: tuple[CalamineSheet | None, Layout | None] = None, None
+    tried = []
     for wanted in sheet_names(book) if options.sheet is None else [options.sheet]:
         progress(0.0)
-        sheet = load_sheet(book, wanted)
+        sheet = _load_sheet(book, wanted)
         layout = _survey(sheet, options)
-        if layout and len(layout.data) > 2 and layout.heading.line:
+        if layout and len(layout.data) > 2 and (layout.heading.line or not layout.body.words):
             return sheet, layout
-        if layout and (best[1] is None or layout.body.weight > best[1].body.weight):
-            best = sheet, layout
-    return best
+        tried.append((sheet, layout))
+    if not tried:
+        raise InputError("The workbook has no worksheet.")
+    return max(tried, key=lambda found: found[1].body.weight if found[1] else -1)
 
 
 def _survey(sheet: CalamineSheet, options: ReadOptions) -> Layout | None:
