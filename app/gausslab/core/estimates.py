@@ -1,0 +1,131 @@
+"""Maximum-likelihood and corrected estimates, read from moments. NaN marks what does not exist."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gausslab.core.arrays import Array
+from gausslab.core.moments import Moments
+
+LOG_2PI = math.log(2 * math.pi)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One variable: μ_ML = x̄, σ²_ML = S/N and the corrected S/(N−1)."""
+
+    n: int
+    mean: float
+    variance_ml: float
+    variance_unbiased: float
+    sd_ml: float
+    sd_corrected: float
+    log_likelihood: float  # at the maximum
+    note: str = ""  # why something is NaN
+    missing: int = 0
+
+    @property
+    def degenerate(self) -> bool:
+        """Without spread the likelihood grows without bound as σ² → 0."""
+        return not self.sd_ml > 0
+
+
+@dataclass(frozen=True, eq=False)
+class JointFit:
+    """D variables: μ_ML = x̄ (D,), Σ_ML = S/N and the corrected S/(N−1) (D, D)."""
+
+    n: int
+    mean: Array
+    covariance_ml: Array
+    covariance_unbiased: Array
+    sd_ml: Array
+    correlation: Array
+    rank: int
+    log_determinant: float  # ln|Σ_ML|
+    log_likelihood: float
+    note: str = ""
+    missing: int = 0
+
+
+def fit_one(moments: Moments, missing: int = 0) -> Fit:
+    n = moments.n
+    sd, variance = float(moments.sd(n)[0]), float(moments.covariance(n)[0, 0])
+    note = ""
+    if n == 0:
+        note = "There are no values to fit."
+    elif n == 1:
+        note = "One value has no spread: the ML variance is 0, and there is no corrected variance."
+    elif sd == 0:
+        note = "The fit is degenerate: all values are equal, so the likelihood has no maximum."
+    elif math.isnan(variance):
+        note = "The variance is out of float range; the standard deviation is exact."
+    return Fit(
+        n=n,
+        mean=float(moments.mean[0]),
+        variance_ml=variance,
+        variance_unbiased=float(moments.covariance(n - 1)[0, 0]),
+        sd_ml=sd,
+        sd_corrected=float(moments.sd(n - 1)[0]),
+        log_likelihood=peak(n, 1, 2 * math.log(sd)) if sd > 0 else math.nan,
+        note=note,
+        missing=missing,
+    )
+
+
+def fit_joint(moments: Moments, names: Sequence[str] = (), missing: int = 0) -> JointFit:
+    """Rank is judged on the correlations, so that the variables' units do not matter."""
+    n, dim = moments.n, moments.dim
+    names = names or [f"column {index + 1}" for index in range(dim)]
+    length = np.sqrt(moments.scaled_scatter.diagonal())
+    varies = length > 0
+    with np.errstate(invalid="ignore", divide="ignore"):
+        correlation = np.clip(moments.scaled_scatter / length / length[:, None], -1, 1)
+    np.fill_diagonal(correlation, np.where(varies, 1.0, np.nan))
+    inner = correlation[np.ix_(varies, varies)]
+    eigenvalues = np.linalg.eigvalsh(inner)
+    noise = 64 * np.finfo(np.float64).eps * max(eigenvalues.max(initial=1), dim)
+    rank = min(int((eigenvalues > noise).sum()), max(n - 1, 0))
+    sd, covariance = moments.sd(n), moments.covariance(n)
+    log_determinant, note = math.nan, ""
+    if rank == dim:
+        log_determinant = float(np.log(eigenvalues).sum() + 2 * np.log(sd).sum())
+        if np.isnan(covariance).any():
+            note = "Some covariances are out of float range."
+    elif n == 0:
+        note = "No row is complete, so there is no joint fit."
+    else:
+        if n <= dim:
+            cause = f"N = {n:,} is not above D = {dim:,}"
+        elif not varies.all():
+            cause = "there is no spread in " + _listed(names, ~varies)
+        else:
+            null_space = np.linalg.eigh(inner)[1][:, : dim - rank]
+            cause = _listed(names, np.abs(null_space).max(axis=1) > 1e-6) + " depend linearly on each other"
+        note = f"The covariance has rank {rank:,} of {dim:,}, as {cause}. The likelihood has no maximum."
+    return JointFit(
+        n=n,
+        mean=moments.mean,
+        covariance_ml=covariance,
+        covariance_unbiased=moments.covariance(n - 1),
+        sd_ml=sd,
+        correlation=correlation,
+        rank=rank,
+        log_determinant=log_determinant,
+        log_likelihood=peak(n, dim, log_determinant),
+        note=note,
+        missing=missing,
+    )
+
+
+def peak(n: int, dim: int, log_determinant: float) -> float:
+    """The maximum of the log-likelihood: −(N/2)(D ln 2π + ln|Σ_ML| + D)."""
+    return -n / 2 * (dim * LOG_2PI + log_determinant + dim)
+
+
+def _listed(names: Sequence[str], chosen: "np.typing.NDArray[np.bool_]") -> str:
+    picked = [name for name, keep in zip(names, chosen, strict=True) if keep]
+    if len(picked) > 8:
+        picked[7:] = [f"{len(picked) - 7:,} more"]
+    return " and ".join(filter(None, [", ".join(picked[:-1]), *picked[-1:]]))

@@ -1,0 +1,98 @@
+"""Exact intervals for Gaussian data, with s² = S/(N−1). All are NaN for fewer than two values."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import scipy
+
+from gausslab.core.estimates import Fit
+from gausslab.core.theory import c4, normal_distribution, normal_quantile
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Intervals:
+    mean_error: float  # standard errors of x̄, s² and s
+    variance_error: float
+    sd_error: float
+    mean: Interval
+    variance: Interval
+    sd: Interval
+    prediction: Interval  # holds the next observation
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """Bounds that hold a share of the population, with a stated confidence."""
+
+    two_sided: Interval
+    lower: float
+    upper: float
+
+
+def t_factor(n: int, level: float) -> float:
+    return float(-scipy.special.stdtrit(n - 1, (1 - level) / 2)) if n > 1 else math.nan
+
+
+def variance_factors(n: int, level: float) -> Interval:
+    """What s² is multiplied by for the two ends: (N−1) over the χ²_{N−1} quantiles."""
+    if n < 2:
+        return math.nan, math.nan
+    high, low = scipy.special.chdtri(n - 1, np.array([(1 - level) / 2, (1 + level) / 2])).tolist()
+    return (n - 1) / high, (n - 1) / low
+
+
+def intervals(fit: Fit, level: float = 0.95) -> Intervals:
+    n, s, variance = max(fit.n, 1), fit.sd_corrected, fit.variance_unbiased
+    t, (low, high) = t_factor(n, level), variance_factors(n, level)
+    return Intervals(
+        mean_error=s / math.sqrt(n),
+        variance_error=variance * math.sqrt(2 / max(n - 1, 1)),
+        sd_error=s * math.sqrt(1 - float(c4(n)) ** 2),
+        mean=_around(fit, t / math.sqrt(n)),
+        variance=(variance * low, variance * high),
+        sd=(s * math.sqrt(low), s * math.sqrt(high)),
+        prediction=_around(fit, t * math.sqrt(1 + 1 / n)),
+    )
+
+
+def tolerance(fit: Fit, content: float, level: float) -> Tolerance:
+    two_sided, one_sided = tolerance_factors(fit.n, content, level)
+    return Tolerance(_around(fit, two_sided), *_around(fit, one_sided))
+
+
+@lru_cache(maxsize=64)
+def tolerance_factors(n: int, content: float, level: float) -> tuple[float, float]:
+    """The exact two-sided and one-sided k, such that x̄ ± ks holds `content` with confidence `level`.
+
+    Two-sided (Odeh and Owen 1980): average, over the error of x̄, the chance that ks exceeds the half-width
+    r that this error calls for. One-sided: a quantile of the non-central t.
+    """
+    if n < 2:
+        return math.nan, math.nan
+    z, weights = np.polynomial.hermite_e.hermegauss(96)
+    r_squared = scipy.special.chndtrix(content, 1, z * z / n)
+
+    def shortfall(log_k: float) -> float:
+        chances = scipy.special.chdtrc(n - 1, (n - 1) * r_squared * math.exp(-2 * log_k))
+        return float(weights @ chances / weights.sum() - level)
+
+    root = math.sqrt(n)
+    one_sided = scipy.special.nctdtrit(n - 1, float(normal_quantile(content)) * root, level) / root
+    return math.exp(scipy.optimize.brentq(shortfall, -10, 25, xtol=1e-13)), float(one_sided)
+
+
+def share_outside(fit: Fit, low: float, high: float) -> tuple[float, float]:
+    """The share beyond the limits: under the ML Gaussian, and as the predictive t expects it."""
+    if fit.degenerate:
+        return math.nan, math.nan
+    gaps = np.array([low - fit.mean, fit.mean - high])
+    predictive = scipy.special.stdtr(fit.n - 1, gaps / (fit.sd_corrected * math.sqrt(1 + 1 / fit.n)))
+    return float(normal_distribution(gaps / fit.sd_ml).sum()), float(predictive.sum())
+
+
+def _around(fit: Fit, factor: float) -> Interval:
+    return fit.mean - factor * fit.sd_corrected, fit.mean + factor * fit.sd_corrected

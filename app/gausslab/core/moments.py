@@ -1,0 +1,151 @@
+"""The count, mean and centred scatter of D-dimensional observations, as a value that merges."""
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gausslab.core.arrays import Array
+from gausslab.errors import InputError
+
+_CHUNK = 1 << 16  # numbers per pass, so that the second pass finds them in the cache
+_SAFE = 1e250  # a scatter beyond this, or below its inverse, is recomputed in scaled units
+_LOWEST_EXPONENT = -1074
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """N, x̄ and S = Σ(x−x̄)(x−x̄)ᵀ. `a + b` gives the moments of both batches together.
+
+    Coordinate i is kept in units of 2^exponent[i], so squares neither overflow nor vanish. The mean is
+    kept as `shift + rest`, so a large offset costs no digits in a merge.
+    """
+
+    n: int
+    shift: Array  # (D,)
+    rest: Array  # (D,)
+    scaled_scatter: Array  # (D, D)
+    exponent: NDArray[np.int32]  # (D,)
+
+    @staticmethod
+    def of(observations: ArrayLike) -> "Moments":
+        """From finite numbers of shape (N,) or (N, D), computed in float64 whatever their type."""
+        data = as_rows(observations)
+        rows = max(_CHUNK // data.shape[1], 8 * data.shape[1])
+        parts = (_of_chunk(data[start : start + rows]) for start in range(0, len(data), rows))
+        return reduce(add, parts, Moments.empty(data.shape[1]))
+
+    @staticmethod
+    def empty(dim: int = 1) -> "Moments":
+        return Moments.given(0, np.zeros(dim), np.zeros((dim, dim)))
+
+    @staticmethod
+    def given(n: int, mean: ArrayLike, scatter: ArrayLike) -> "Moments":
+        centre = np.atleast_1d(np.asarray(mean, np.float64))
+        square = np.atleast_2d(np.asarray(scatter, np.float64))
+        return Moments(n, centre, np.zeros_like(centre), square, np.zeros(len(centre), np.int32))
+
+    @property
+    def dim(self) -> int:
+        return len(self.shift)
+
+    @property
+    def mean(self) -> Array:
+        return np.ldexp(self.shift + self.rest, self.exponent) if self.n else np.full(self.dim, np.nan)
+
+    @property
+    def scatter(self) -> Array:
+        return self.covariance(1)
+
+    def covariance(self, divisor: int) -> Array:
+        """S / divisor. NaN where that is outside the range of float64, or the divisor is not positive."""
+        if divisor < 1:
+            return np.full_like(self.scaled_scatter, np.nan)
+        with np.errstate(over="ignore", under="ignore"):
+            value = np.ldexp(self.scaled_scatter / divisor, np.add.outer(self.exponent, self.exponent))
+        lost = np.isinf(value) | ((np.abs(value) < np.finfo(np.float64).tiny) & (self.scaled_scatter != 0))
+        return np.where(lost, np.nan, value)
+
+    def sd(self, divisor: int) -> Array:
+        """√(S_ii / divisor), which stays in range when the variance does not."""
+        if divisor < 1:
+            return np.full(self.dim, np.nan)
+        with np.errstate(over="ignore", under="ignore"):
+            return np.ldexp(np.sqrt(self.scaled_scatter.diagonal() / divisor), self.exponent)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        """S = S_a + S_b + δδᵀ N_a N_b / N, with δ = x̄_b − x̄_a."""
+        if self.dim != other.dim:
+            raise InputError(f"Moments in {self.dim} and in {other.dim} dimensions cannot be merged.")
+        if not (self.n and other.n):
+            return self if self.n else other
+        exponent = np.maximum(self.exponent, other.exponent)
+        a, b = self._in_units(exponent), other._in_units(exponent)
+        if a.n < b.n:
+            a, b = b, a
+        n = a.n + b.n
+        delta = (b.shift - a.shift) + (b.rest - a.rest)
+        scatter = a.scaled_scatter + b.scaled_scatter + np.outer(delta, delta) * (a.n * b.n / n)
+        return Moments(n, a.shift, a.rest + delta * (b.n / n), scatter, exponent)
+
+    def _in_units(self, exponent: NDArray[np.int32]) -> "Moments":
+        change = self.exponent - exponent
+        if not change.any():
+            return self
+        with np.errstate(under="ignore"):
+            scatter = np.ldexp(self.scaled_scatter, np.add.outer(change, change))
+            shift, rest = np.ldexp(self.shift, change), np.ldexp(self.rest, change)
+        return Moments(self.n, shift, rest, scatter, exponent)
+
+
+def as_rows(observations: ArrayLike) -> Array:
+    """The observations with shape (N, D). Masked entries become NaN; a numeric array is not copied."""
+    try:
+        if isinstance(observations, np.ma.MaskedArray):
+            observations = observations.astype(np.float64).filled(np.nan)
+        data = np.asarray(observations)
+        if data.dtype.kind == "O":
+            data = data.astype(np.float64)
+    except (TypeError, ValueError):
+        raise InputError("The observations must be real numbers, in rows of equal length.") from None
+    if data.dtype.kind not in "biuf":
+        raise InputError(f"The observations must be real numbers, not {data.dtype.name}.")
+    if data.ndim not in (1, 2) or 0 in data.shape[1:]:
+        raise InputError(f"The observations must have shape (N,) or (N, D), not {data.shape}.")
+    return data[:, None] if data.ndim == 1 else data
+
+
+def _of_chunk(rows: Array) -> Moments:
+    rows = np.asarray(rows, np.float64)
+    with np.errstate(all="ignore"):
+        moments = _two_passes(rows, np.zeros(rows.shape[1], np.int32))
+        diagonal = moments.scaled_scatter.diagonal()
+        if ((diagonal > 1 / _SAFE) & (diagonal < _SAFE)).all():
+            return moments
+        largest = np.abs(rows).max(axis=0)
+        if not np.isfinite(largest).all():
+            raise InputError("The observations must be finite numbers.")
+        exponent = np.where(largest > 0, np.frexp(largest)[1], _LOWEST_EXPONENT).astype(np.int32)
+        return _two_passes(np.ldexp(rows, -exponent), exponent)
+
+
+def _two_passes(rows: Array, exponent: NDArray[np.int32]) -> Moments:
+    """Centres on a first estimate of the mean, then corrects for what that estimate missed."""
+    n = len(rows)
+    shift = _column_sums(rows) / n
+    centred = rows - shift
+    rest = _column_sums(centred) / n
+    scatter = centred.T @ centred
+    if (n * rest * rest > 1e-4 * scatter.diagonal()).any():  # the spread is within the mean's rounding
+        centred -= rest
+        scatter = centred.T @ centred
+    else:
+        scatter -= n * np.outer(rest, rest)
+    return Moments(n, shift, rest, scatter, exponent)
+
+
+def _column_sums(rows: Array) -> Array:
+    sums: Array = rows.sum(axis=0) if rows.shape[1] == 1 else np.ones(len(rows)) @ rows
+    return sums

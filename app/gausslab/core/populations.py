@@ -1,0 +1,60 @@
+"""Populations with mean 0 and variance 1."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from gausslab.core.arrays import Array
+from gausslab.core.likelihood import density
+
+_ROOT2, _ROOT3 = math.sqrt(2), math.sqrt(3)
+_SHARE, _WIDER = 0.1, 3.0  # Tukey's contamination: one value in ten is three times as spread
+_NARROW = 1 / math.sqrt(1 - _SHARE + _SHARE * _WIDER**2)
+
+
+@dataclass(frozen=True)
+class Population:
+    """`fill` draws values one after another, so that a shorter draw is the start of a longer one."""
+
+    kurtosis: float
+    fill: Callable[[Generator, Array], object]
+    density: Callable[[Array], Array]
+
+
+def _uniform(generator: Generator, out: Array) -> None:
+    generator.random(out=out)
+    out -= 0.5
+    out *= 2 * _ROOT3
+
+
+def _exponential(generator: Generator, out: Array) -> None:
+    generator.standard_exponential(out=out)
+    out -= 1
+
+
+def _laplace(generator: Generator, out: Array) -> None:
+    pairs = generator.standard_exponential((*out.shape, 2))
+    np.subtract(pairs[..., 0], pairs[..., 1], out=out)
+    out /= _ROOT2
+
+
+def _contaminated(generator: Generator, out: Array) -> None:
+    pairs = generator.standard_normal((*out.shape, 2))
+    wide = pairs[..., 1] > 1.2815515655446004  # the quantile that leaves _SHARE above it
+    np.multiply(pairs[..., 0], wide * (_NARROW * (_WIDER - 1)) + _NARROW, out=out)
+
+
+POPULATIONS = {
+    "gaussian": Population(3, lambda rng, out: rng.standard_normal(out=out), lambda z: density(z, 0, 1)),
+    "uniform": Population(1.8, _uniform, lambda z: (np.abs(z) <= _ROOT3) / (2 * _ROOT3)),
+    "exponential": Population(9, _exponential, lambda z: (z >= -1) * np.exp(-np.abs(z + 1))),
+    "laplace": Population(6, _laplace, lambda z: np.exp(-_ROOT2 * np.abs(z)) / _ROOT2),
+    "contaminated": Population(
+        3 * (1 - _SHARE + _SHARE * _WIDER**4) * _NARROW**4,
+        _contaminated,
+        lambda z: (1 - _SHARE) * density(z, 0, _NARROW) + _SHARE * density(z, 0, _NARROW * _WIDER),
+    ),
+}

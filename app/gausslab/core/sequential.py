@@ -1,0 +1,91 @@
+"""Running ML and Robbins–Monro estimation (PRML 2.3.5), a stretch of K observations at a time.
+
+Observations have shape (K,) or, for R runs side by side, (K, R). Paths have K+1 rows: the state before the
+stretch, then the state after each observation. How a stream is cut into stretches changes no digit.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gausslab.core.arrays import Array, accumulate, affine
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Robbins and Monro's three conditions on the gains."""
+
+    vanishes: bool  # γ → 0
+    sum_diverges: bool  # Σγ = ∞
+    squares_converge: bool  # Σγ² < ∞
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """γ_n = gain / (n + offset)^power."""
+
+    gain: float = 1.0
+    power: float = 1.0
+    offset: float = 0.0
+
+    def at(self, n: Array) -> Array:
+        gains = n + self.offset
+        np.power(gains, self.power, out=gains)
+        return np.divide(self.gain, gains, out=gains)
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(self.power > 0, self.power <= 1, self.power > 0.5)
+
+
+def running_sum(values: Array, before: Array | float) -> Array:
+    path = np.empty((len(values) + 1, *values.shape[1:]))
+    path[0], path[1:] = before, values
+    return accumulate(path)
+
+
+def running_ml(x: Array, n: Array, total: float, scatter: float) -> tuple[Array, Array, float, float]:
+    """μ_n and v_n for the counts n (K,), then the new Σx and S, by S_n = S_{n−1} + (n−1)/n · (x_n − μ_{n−1})²."""
+    sums = running_sum(x, total)
+    mean = sums[1:] / n
+    step = x - mean  # (x_n − μ_n)(x_n − μ_{n−1}) is the same increment
+    step[0] *= x[0] - (total / (n[0] - 1) if n[0] > 1 else x[0])
+    step[1:] *= x[1:] - mean[:-1]
+    scatters = running_sum(step, scatter)
+    return mean, scatters[1:] / n, float(sums[-1]), float(scatters[-1])
+
+
+def follow(targets: Array, gains: Array, start: Array | float) -> Array:
+    """θ_n = θ_{n−1} + γ_n(target_n − θ_{n−1}): the naturally scaled step, with x, d² or ddᵀ as the target."""
+    return affine(1 - gains, gains.reshape(-1, *[1] * (targets.ndim - 1)) * targets, start)
+
+
+def follow_score(
+    x: Array, mean_gains: Array, variance_gains: Array, mean: Array | float, variance: Array | float
+) -> tuple[Array, Array]:
+    """The plain step on both scores: μ += a d/v and v += a(d²/v − 1)/(2v).
+
+    It has no meaning once v ≤ 0, so a path keeps that value and is NaN after it.
+    """
+    m: Any = mean
+    v: Any = variance
+    means, variances = [m], [v]
+    single = x.ndim == 1  # Python floats are ten times as fast as numpy's
+    rows = x.tolist() if single else x
+    for value, a, b in zip(rows, mean_gains.tolist(), (variance_gains / 2).tolist(), strict=True):
+        if not single:
+            v = np.where(v > 0, v, np.nan)
+        elif not v > 0:
+            v = np.nan
+        d = value - m
+        pull = d / v
+        m, v = m + a * pull, v + b * (d * pull - 1) / v
+        means.append(m)
+        variances.append(v)
+    return np.array(means), np.array(variances)
+
+
+def noise_variance(gains: Array, start: float) -> Array:
+    """Var(μ_n)/σ², exactly: V_n = (1−g_n)² V_{n−1} + g_n²."""
+    return affine(np.square(1 - gains), np.square(gains), start)

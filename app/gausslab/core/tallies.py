@@ -1,0 +1,72 @@
+"""Monte Carlo averages and their standard errors, from power sums that merge by addition."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gausslab.core.arrays import Array
+
+V = TypeVar("V", float, Array)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate(Generic[V]):
+    """A simulated number beside its Monte Carlo standard error and its exact value. NaN where unknown."""
+
+    simulated: V
+    standard_error: V
+    theory: V
+
+    def at(self, index: int | tuple[int, ...]) -> "Estimate[float]":
+        parts = (self.simulated, self.standard_error, self.theory)
+        return Estimate(*(float(np.asarray(part)[index]) for part in parts))
+
+    def mapped(self, scale: V | float, shift: V | float = 0.0) -> "Estimate[V]":
+        """The estimate of scale · quantity + shift."""
+        return Estimate(
+            self.simulated * scale + shift, self.standard_error * abs(scale), self.theory * scale + shift
+        )
+
+
+def power_sums(values: Array, order: int = 2) -> Array:
+    """Σu, Σu² and, for order 4, Σu³ and Σu⁴ over the last axis; the powers run along the first.
+
+    Pass values that are centred near their expectation, so that the variance keeps its digits.
+    """
+    sums = [np.einsum("...i->...", values), _dot(values, values)]
+    if order == 4:
+        squares = values * values
+        sums += [_dot(squares, values), _dot(squares, squares)]
+    return np.array(sums)
+
+
+def average(sums: Array, count: ArrayLike, theory: ArrayLike) -> Estimate[Array]:
+    """E[u]."""
+    m = np.asarray(count, np.float64)
+    with np.errstate(all="ignore"):
+        mean = sums[0] / m
+        error = np.sqrt(np.maximum(sums[1] / m - mean * mean, 0) / np.where(m > 1, m - 1, np.nan))
+    return Estimate(mean, error, np.broadcast_to(np.asarray(theory, np.float64), mean.shape))
+
+
+def average_square(sums: Array, count: int, about: ArrayLike, theory: ArrayLike) -> Estimate[Array]:
+    """E[(u − about)²], from sums of order 4."""
+    c = -np.asarray(about, np.float64)
+    first = sums[1] + 2 * c * sums[0]  # of (u+c)² − c²
+    second = sums[3] + 4 * c * sums[2] + 4 * c * c * sums[1]
+    moved = average(np.array([first, second]), count, theory)
+    return Estimate(moved.simulated + c * c, moved.standard_error, moved.theory)
+
+
+def spread(sums: Array, count: int, theory: ArrayLike) -> Estimate[Array]:
+    """Var(u) with divisor M − 1, from sums of order 4."""
+    about_mean = average_square(sums, count, sums[0] / max(count, 1), theory)
+    factor = count / (count - 1) if count > 1 else np.nan
+    return Estimate(about_mean.simulated * factor, about_mean.standard_error * factor, about_mean.theory)
+
+
+def _dot(a: Array, b: Array) -> Array:
+    """Unlike `vecdot`, `einsum` lets other threads run."""
+    return np.asarray(np.einsum("...i,...i->...", a, b))

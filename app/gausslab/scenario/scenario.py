@@ -1,0 +1,208 @@
+"""The scenario: every setting in one frozen, always valid value."""
+
+from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gausslab.core.covariance import split
+from gausslab.core.populations import POPULATIONS
+from gausslab.errors import InputError
+from gausslab.scenario.parameters import Choice, Count, Many, Matrix, Name, Parameter, Real, Switch
+from gausslab.tables.table import Table
+
+T = TypeVar("T")
+Rows = tuple[tuple[float, ...], ...]
+
+MAX_POINTS = 1_000  # a sample's first points are drawn and can be edited
+MAX_DIM = 100
+FAR = 1e50  # with this bound, σ⁴ and its square stay in float range
+VIEWS = (
+    *("overview", "likelihood"),
+    *("bias-average", "bias-samples", "bias-histograms", "bias-curves", "bias-intervals"),
+    *("sequential-traces", "sequential-runs", "sequential-root", "convergence"),
+    *("multivariate-sample", "multivariate-matrices", "multivariate-average", "multivariate-spectrum"),
+    *("multivariate-sequential", "data-fit", "data-estimates", "data-columns", "data-groups"),
+)
+
+
+def _declare(default: T, parameter: Parameter) -> T:
+    return field(default=default, metadata={"parameter": parameter})
+
+
+def _location(label: str, help: str, blank: str = "") -> Real:
+    return Real(label, help, -FAR, FAR, (-10, 10), blank=blank)
+
+
+def _spread(label: str, help: str, blank: str = "") -> Real:
+    return Real(label, help, 1 / FAR, FAR, (0.01, 100), log=True, blank=blank)
+
+
+def _share(label: str, help: str) -> Real:
+    return Real(label, help, 0.01, 0.9999, (0.5, 0.99))
+
+
+def _numbers(label: str, limit: int) -> Many:
+    return Many(label, "", Real("Each number", "", -1e100, 1e100), limit)
+
+
+# fmt: off
+@dataclass(frozen=True, kw_only=True)
+class Scenario:
+    """Settings left out take their defaults. A value that is out of range raises InputError."""
+
+    view: str = _declare("overview", Choice("View", "The view on screen.", {name: name for name in VIEWS}))
+
+    mean: float = _declare(3.0, _location("Mean μ", "The true mean."))
+    variance: float = _declare(1.0, _spread("Variance σ²", "The true variance."))
+    population: str = _declare("gaussian", Choice(
+        "Population", "The shape that samples are drawn from. All have the same mean and variance.",
+        {name: name.capitalize() for name in POPULATIONS}))
+    n: int = _declare(5, Count(
+        "Sample size N", "The number of observations in one sample.", 1, 10**9, (1, 1000), log=True))
+    repeats: int = _declare(10_000, Count(
+        "Repetitions M", "How many samples are drawn and averaged.", 1, 10**11, (1, 1e8), log=True))
+    seed: int = _declare(7, Count(
+        "Seed", "The same seed gives the same digits.", 0, 2**64 - 1, grouped=False))
+    max_n: int = _declare(100, Count(
+        "Largest N", "Where the curves against N end.", 3, 1000, (3, 1000), log=True))
+    measure: str = _declare("bias", Choice(
+        "Compare", "What the curves and the table say about each estimator.",
+        {"bias": "Bias", "variance": "Variance", "mse": "Mean squared error"}))
+    level: float = _declare(0.95, _share("Confidence level", "How often an interval claims to be right."))
+    draws: int = _declare(10**8, Count(
+        "Stream to N", "How many observations are drawn in all.", 1, 10**11, (10, 1e11), log=True))
+
+    # Edited points replace the first observations, and stay put when the truth moves. They are measured
+    # from `origin`, which is 0 unless the mean is so large that the points' digits would be lost.
+    points: tuple[float, ...] = _declare((), _numbers("Points", MAX_POINTS))
+    samples: Rows = _declare((), Many("Three samples", "", _numbers("A sample", MAX_POINTS), 3))
+    vectors: Rows = _declare((), Many("Points in D dimensions", "", _numbers("A point", MAX_DIM), MAX_POINTS))
+    origin: float = _declare(0.0, _location("Origin", "What edited points are measured from."))
+
+    candidate_mean: float | None = _declare(None, _location(
+        "Candidate μ", "The mean of the Gaussian being tried.", "auto"))
+    candidate_variance: float | None = _declare(None, _spread(
+        "Candidate σ²", "The variance of the Gaussian being tried.", "auto"))
+    climb: int = _declare(0, Count("Steps uphill", "Steps taken from the candidate.", 0, 1000))
+
+    stream: int = _declare(1_000, Count(
+        "Stream length", "How many observations arrive, one at a time.", 1, 10**8, (10, 1e8), log=True))
+    speed: float = _declare(1.0, Real(
+        "Speed", "How fast observations arrive on screen.", 0.01, 1000, (0.1, 30), log=True))
+    gain: float = _declare(1.0, Real(
+        "Gain c", "c in the Robbins–Monro gain c/(n+n₀)^p.", 1e-12, 1e12, (0.01, 10), log=True))
+    power: float = _declare(0.7, Real("Power p", "p in the gain c/(n+n₀)^p.", 0, 10, (0, 2)))
+    offset: float = _declare(0.0, Real("Offset n₀", "n₀ in the gain c/(n+n₀)^p.", 0, 1e12, (0, 100)))
+    start: float | None = _declare(None, _location(
+        "Start μ₀", "Where the Robbins–Monro mean starts. Left blank: μ − 2σ, or the mean of the data's"
+        " first five values.", "auto"))
+    start_variance: float | None = _declare(None, _spread(
+        "Start σ₀²", "Where the Robbins–Monro variance starts. Left blank: σ², or the variance of the data's"
+        " first five values.", "auto"))
+    scaling: str = _declare("natural", Choice(
+        "Scaling", "Natural scaling multiplies the gain by the inverse Fisher information; plain does not.",
+        {"natural": "Natural", "plain": "Plain"}))
+    known_variance: bool = _declare(False, Switch(
+        "Variance is known", "Robbins–Monro uses the true variance and estimates only the mean."))
+    jump: float = _declare(0.0, Real(
+        "Jump midway, in σ", "How far the true mean jumps halfway through the stream.", -1e6, 1e6, (-5, 5)))
+    runs: int = _declare(200, Count(
+        "Runs", "How many independent streams run side by side.", 1, 10**6, (1, 1e4), log=True))
+
+    dim: int = _declare(2, Count("Dimensions D", "The number of coordinates.", 1, MAX_DIM, (2, 100), log=True))
+    structure: str = _declare("equal", Choice(
+        "Covariance", "How the true covariance matrix is made.",
+        {"equal": "Equal correlation", "ar1": "AR(1)", "typed": "Typed matrix"}))
+    correlation: float = _declare(0.6, Real(
+        "Correlation ρ", "Between every two coordinates or, for AR(1), between neighbours.",
+        -0.999999, 0.999999, (-0.99, 0.99)))
+    second_mean: float | None = _declare(None, _location(
+        "Mean μ₂", "The true mean of coordinate 2. Left blank: μ, as for the others.", "μ"))
+    second_variance: float | None = _declare(None, _spread(
+        "Variance σ₂²", "The true variance of coordinate 2. Left blank: σ², as for the others.", "σ²"))
+    covariance: Rows = _declare(((2.0, 1.0), (1.0, 1.0)), Matrix(
+        "Matrix Σ", "A symmetric positive definite matrix, row by row, as in 2 1; 1 1.",
+        Many("A row", "", Real("Each entry", "", -FAR, FAR), MAX_DIM), MAX_DIM))
+    across: int = _declare(1, Count("Coordinate across", "The coordinate on the x axis.", 1, 2_000))
+    up: int = _declare(2, Count("Coordinate up", "The coordinate on the y axis.", 1, 2_000))
+    share: float = _declare(0.95, Real(
+        "Ellipses hold", "The share of its own Gaussian that each ellipse holds.", 0.01, 0.9999, (0.1, 0.99)))
+    shrinkage: bool = _declare(False, Switch(
+        "Show shrinkage (OAS)", "Adds an estimate that is never singular. It always shows when Σ_ML is."))
+
+    data: Table | None = None
+    columns: tuple[str, ...] = _declare((), Many(
+        "Columns", "The columns to fit. The first feeds the one-dimensional views.", Name("A column", ""), 2_000))
+    group: str = _declare("", Name("Group by", "A column whose values split the rows into groups."))
+    excluded: tuple[int, ...] = _declare((), Many(
+        "Excluded rows", "Rows left out of every fit, from 0.", Count("A row", "", 0, 2**31), 100_000))
+    order: str = _declare("file", Choice(
+        "Order", "The order in which the rows arrive.", {"file": "As in the file", "shuffled": "Shuffled"}))
+    content: float = _declare(0.95, _share("Tolerance content", "The share that a tolerance interval holds."))
+    lower_limit: float | None = _declare(None, Real(
+        "Lower limit", "Gives the share of values expected below it.", -1e308, 1e308, blank="none"))
+    upper_limit: float | None = _declare(None, Real(
+        "Upper limit", "Gives the share of values expected above it.", -1e308, 1e308, blank="none"))
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        for name, parameter in PARAMETERS.items():
+            value = getattr(self, name)
+            if not isinstance(value, _Checked):
+                value = parameter.checked(value)
+                object.__setattr__(self, name, _Checked(value) if isinstance(value, tuple) else value)
+        _check_covariance(self.covariance)
+        if self.lower_limit is not None and self.upper_limit is not None and self.lower_limit > self.upper_limit:
+            raise InputError("The lower limit must not be above the upper limit.")
+        if self.samples and (len(self.samples) != 3 or not all(self.samples)):
+            raise InputError("There must be three samples, each with at least one point.")
+        if len({len(vector) for vector in self.vectors}) > 1:
+            raise InputError("The points in D dimensions must all have the same length.")
+        if self.data is not None:
+            self._check_data(self.data)
+
+    def but(self, **changes: Any) -> "Scenario":
+        """A copy with some settings changed."""
+        for name in changes.keys() - PARAMETERS.keys() - {"data"}:
+            raise InputError(f"There is no setting called {name[:40]!r}.")
+        return replace(self, **changes)
+
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from their defaults, without the data."""
+        values = {name: getattr(self, name) for name in PARAMETERS}
+        return {name: value for name, value in values.items() if value != getattr(Scenario, name)}
+
+    def _check_data(self, data: Table) -> None:
+        if not isinstance(data, Table):
+            raise InputError("The data must be a table, as read_table gives.")
+        numeric = dict.fromkeys(column.name for column in data.columns)
+        if not self.columns or len(set(self.columns)) < len(self.columns):
+            raise InputError("Choose at least one column, and each only once.")
+        listed = ", ".join(list(numeric)[:12]) + (", …" if len(numeric) > 12 else "")
+        for name in self.columns:
+            if name not in numeric:
+                raise InputError(f"{data.name} has no numeric column {name!r}. It has: {listed}.")
+        if self.group and self.group not in numeric and all(self.group != text.name for text in data.labels):
+            raise InputError(f"{data.name} has no column {self.group!r} to group by.")
+        if self.excluded and max(self.excluded) >= len(data.lines):
+            raise InputError(f"An excluded row is beyond the {len(data.lines):,} rows of {data.name}.")
+
+
+class _Checked(tuple[Any, ...]):
+    """A tuple that has passed its check, so that copying a scenario does not walk it again."""
+
+
+@lru_cache(maxsize=4)
+def _check_covariance(rows: Rows) -> None:
+    if not rows or any(len(row) != len(rows) for row in rows):
+        raise InputError("The matrix must be square, with as many entries in each row as there are rows.")
+    if any(0 < row[index] < 1 / FAR for index, row in enumerate(rows)):
+        raise InputError(f"The variances in the matrix must be at least {1 / FAR:g}.")
+    split(np.array(rows))
+
+
+PARAMETERS: dict[str, Parameter] = {
+    declared.name: declared.metadata["parameter"] for declared in fields(Scenario) if declared.metadata
+}
