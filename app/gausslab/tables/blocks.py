@@ -17,6 +17,7 @@ from gausslab.tables.words import MISSING, split_quantity
 # A cell's code is 0 for a number or a gap, k > 0 for its column's k-th text, or one of these.
 OPEN_POINT, OPEN_COMMA = -1, -2  # 1.234 and 1,234, held as 1.234 until the decimal mark is known
 _OPEN = {Form.POINT_OR_GROUP: OPEN_POINT, Form.COMMA_OR_GROUP: OPEN_COMMA}
+Texts = dict[int, tuple[NDArray[np.int32], list[str]]]  # codes and texts of the columns that have any
 
 
 class State(IntEnum):
@@ -45,7 +46,7 @@ class Block:
     states: NDArray[np.uint8]
     values: NDArray[np.float64]  # (columns, rows); NaN where there is no number
     has_number: NDArray[np.bool_]  # per row
-    texts: dict[int, tuple[NDArray[np.int32], list[str]]]  # codes and texts of the columns that have any
+    texts: Texts
     forms: Forms
     unexamined: Sequence[int] = ()  # columns whose spelling is not counted in `forms`
 

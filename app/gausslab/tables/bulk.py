@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,14 +13,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gausslab.tables.blocks import Block, Plan, State, read_cells
-from gausslab.tables.marks import no_forms
+from gausslab.tables.blocks import Block, Plan, State, Texts, read_cells
+from gausslab.tables.marks import Forms, no_forms
 from gausslab.tables.splitting import Dialect
 from gausslab.tables.text import count_bytes, subdivide
 from gausslab.tables.words import MISSING
 
 _THREADS = min(os.cpu_count() or 1, 4)
 _SMALLEST_PIECE = 16_384
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_THOUSANDS = re.compile(r",(?<=\d,)(?<!\d{4},)(?=\d{3}(?:,\d{3})*\.\d)")
 _NA_VALUES = sorted(MISSING)
 
 
@@ -68,8 +71,10 @@ class Bulk:
             yield from self._read(part, plan)
 
     def _parse(self, piece: bytes, plan: Plan) -> Block | None:
-        if b"\n" not in piece:
-            piece = piece.replace(b"\r", b"\n")
+        lines = count_bytes(piece, "\n")
+        if b"\r" in piece and count_bytes(piece, "\r") > lines:
+            piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            lines = count_bytes(piece, "\n")
         dtypes: dict[Any, Any] = self.dtypes | dict.fromkeys(plan.dropped, "S1")
         try:
             frame = pd.read_csv(
@@ -79,7 +84,7 @@ class Bulk:
                 header=None,
                 names=range(plan.width),
                 dtype=dtypes or None,
-                skipinitialspace=True,
+                skipinitialspace=b" " in piece,
                 skip_blank_lines=False,
                 keep_default_na=False,
                 na_values=_NA_VALUES,
@@ -89,13 +94,13 @@ class Bulk:
             return None
         rows = len(frame)
         # pandas turns the first cells of rows that are too long into an index, and joins quoted lines.
-        if rows != count_bytes(piece, "\n") + (not piece.endswith(b"\n")) or self._starts_long(piece, plan):
+        if rows != lines + (not piece.endswith(b"\n")) or self._starts_long(piece, plan):
             return None
         values, texts, forms, numeric = self._columns(frame, plan)
         has_number = np.ones(rows, np.bool_)
         states = np.zeros(rows, np.uint8)
         incomplete = plan.spaced and (plan.width - 1 in plan.dropped or frame.iloc[:, -1].isna().any())
-        if incomplete or not numeric or np.isnan(values[numeric[0]]).any():
+        if incomplete or not numeric or np.isnan(values[numeric[0]].min()):
             has_number[:] = ~np.isnan(values).all(axis=0)
             if incomplete or not has_number.all():
                 cells, filled = self._count_cells(piece)
@@ -111,28 +116,39 @@ class Bulk:
 
     def _columns(
         self, frame: pd.DataFrame, plan: Plan
-    ) -> tuple[
-        NDArray[np.float64], dict[int, tuple[NDArray[np.int32], list[str]]], NDArray[np.int64], list[int]
-    ]:
+    ) -> tuple[NDArray[np.float64], Texts, Forms, list[int]]:
+        """The values, texts and forms of a block, and the columns that were read by the guessed mark."""
         numeric = [column for column, dtype in enumerate(frame.dtypes) if dtype.kind in "fiu"]
         texts, forms = {}, no_forms(plan.width)
         if len(numeric) == plan.width:
-            values = frame.to_numpy(np.float64).T
+            values = frame.to_numpy(np.float64, copy=True).T
         else:
             values = np.full((plan.width, len(frame)), np.nan)
             values[numeric] = frame.iloc[:, numeric].to_numpy(np.float64).T
-        wordy = set(range(plan.width)) - set(numeric) - plan.dropped
-        if np.isinf(values).any():
-            values = values.copy()
-            wordy.update(np.flatnonzero(np.isinf(values).any(axis=1)).tolist())
-        for column in wordy:
-            places, distinct = pd.factorize(frame.iloc[:, column])
-            cells = [cell if isinstance(cell, str | float) else str(cell) for cell in distinct.tolist()]
-            found, codes, words, forms[column] = read_cells(cells, column, plan)
-            values[column] = np.array([*found, np.nan])[places]
+        odd = set(range(plan.width)) - set(numeric) - plan.dropped
+        odd.update(np.flatnonzero(np.isinf(values).any(axis=1)).tolist())
+        for column in odd:
+            cells = frame[column]
+            if column not in self.dtypes and cells.dtype == "str":
+                values[column] = self._plain_numbers(cells.to_numpy(object, na_value="").tolist())
+                numeric.append(column)
+            rest = ~np.isfinite(values[column])
+            places, distinct = pd.factorize(cells[rest])
+            found, codes, words, forms[column] = read_cells(map(str, distinct.tolist()), column, plan)
+            values[column, rest] = np.array([*found, np.nan])[places]
             if any(codes):
-                texts[column] = np.array([*codes, 0], np.int32)[places], words
+                texts[column] = np.zeros(len(frame), np.int32), words
+                texts[column][0][rest] = np.array([*codes, 0])[places]
         return values, texts, forms, numeric
+
+    def _plain_numbers(self, cells: list[str]) -> NDArray[np.float64]:
+        """All at once, the cells that are spelled as expected; NaN for the others."""
+        joined = "\n".join(cells)
+        if self.decimal == ",":
+            joined = joined.translate(_SWAP_MARKS)
+        if "," in joined:
+            joined = _THOUSANDS.sub("", joined)
+        return np.asarray(pd.to_numeric(joined.split("\n"), errors="coerce"), np.float64)
 
     def _count_cells(self, piece: bytes) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """For each line, the number of its cells and whether any holds something."""

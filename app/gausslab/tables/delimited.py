@@ -84,8 +84,6 @@ def _survey(
         lines, complete = first_lines(text, count)
         if complete and not any(line.strip() for line in lines):
             raise InputError(f"There is nothing in {name}: it is empty.")
-        if sum(line.count(control) for line in lines for control in "\1\2\3\4\5\6\16\17") > 2:
-            raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")
         sample: list[Stretch] = [(1, lines)]
         for jump in sorted({start, options.first_row or start}):
             end = sample[-1][0] + len(sample[-1][1])
@@ -134,6 +132,8 @@ def _blocks(
         few = len({row.text(column) for row in data}) * 2 < len(data)
         dtypes[column] = "category" if few and column not in careful else "object"
     # Each piece costs pandas a little for every column, so a wide table takes larger pieces.
-    pieces = text.pieces(PIECE_BYTES * (1 + layout.width // 300), layout.heading.first_row)
+    pieces = text.pieces(
+        PIECE_BYTES * (min(1 + layout.width // 3, 3) + layout.width // 300), layout.heading.first_row
+    )
     bulk = Bulk(dialect, decimal, dtypes, partial(_by_cell, dialect))
     yield from bulk.blocks(pieces, lambda: replace(plan, dropped=grid.dropped))

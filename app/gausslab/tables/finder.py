@@ -7,6 +7,7 @@ Sets of columns are integers, with bit j for column j.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from gausslab.tables.numerals import Cell, cell_text, parse_number
 from gausslab.tables.splitting import Record
@@ -23,6 +24,7 @@ class Row:
     words: int = 0  # text that does not stand in for a number
     gaps: int = 0  # text that does, such as NA
     comment: bool = False
+    echoes: int = 0  # words that the next or the last row has too, as when a sensor is out for a while
 
     @property
     def filled(self) -> int:
@@ -60,13 +62,23 @@ class Body:
     def is_heading(self, row: Row) -> bool:
         """Words over the numbers, and a name for most columns; row names need none."""
         named = (self.numbers | self.words) & ~1 or 1
-        covered = row.filled | row.filled << 1 if len(row.cells) == self.width - 1 > 0 else row.filled
-        words = row.words << 1 | row.words if covered != row.filled else row.words
-        if covered != row.filled and len(row.cells) == 1:
-            return False
-        return (words & self.numbers).bit_count() > (row.numbers & self.numbers).bit_count() and (
-            covered & named
-        ).bit_count() * 2 > named.bit_count()
+        covered, words = row.filled, row.words & ~row.echoes
+        if len(row.cells) == self.width - 1:  # the names may stand one column to the left
+            if len(row.cells) == 1:
+                return False
+            covered, words = covered | covered << 1, words | words << 1
+        wordy = (words & self.numbers).bit_count() > (row.numbers & self.numbers).bit_count()
+        return wordy and (covered & named).bit_count() * 2 > named.bit_count()
+
+    def is_gappy(self, row: Row) -> bool:
+        """An empty line, or a row of the table whose numbers are all missing."""
+        whole = len(row.cells) == self.width and not (row.words & ~row.echoes | row.numbers) & self.numbers
+        return whole or not row.filled
+
+    def is_misfit(self, row: Row) -> bool:
+        """Neither a comment nor a row of the table, however spoiled."""
+        spoiled = len(row.cells) == self.width and row.numbers & self.numbers
+        return not (row.comment or spoiled or self.is_gappy(row))
 
 
 def columns_in(mask: int) -> list[int]:
@@ -92,6 +104,11 @@ def classify(records: Sequence[Record]) -> tuple[list[Row], dict[int, str]]:
             for index in (index for index, other in found if other == unit):
                 row = rows[index]
                 rows[index] = replace(row, numbers=row.numbers | bit, words=row.words & ~bit)
+    for index, (upper, lower) in enumerate(pairwise(rows)):
+        same = [c for c in columns_in(upper.words & lower.words) if upper.cells[c] == lower.cells[c]]
+        if echoes := sum(1 << column for column in same):
+            rows[index] = replace(rows[index], echoes=rows[index].echoes | echoes)
+            rows[index + 1] = replace(lower, echoes=echoes)
     return rows, units
 
 
@@ -154,18 +171,23 @@ def _usual(masks: list[int]) -> int:
 
 
 def _grow(rows: Sequence[Row], seed: list[int], floor: int) -> Body:
-    numbers = _usual([rows[index].numbers for index in seed])
-    words = _usual([rows[index].words | rows[index].numbers for index in seed]) & ~numbers
-    body = Body(seed[0], seed[-1] + 1, len(rows[seed[0]].cells), numbers, words)
-    body = replace(body, start=_top(rows, body, floor), stop=_bottom(rows, body))
+    body = Body(seed[0], seed[-1] + 1, len(rows[seed[0]].cells), 0, 0)
+    for _ in range(2):  # the seed may be the odd rows of a larger table
+        members = [row for row in rows[body.start : body.stop] if row.numbers and not row.comment]
+        numbers = _usual([row.numbers for row in members])
+        words = _usual([row.words | row.numbers for row in members]) & ~numbers
+        body = replace(body, numbers=numbers, words=words)
+        body = replace(body, start=_top(rows, body, floor))
+        above = next((row for row in reversed(rows[: body.start]) if not body.is_gappy(row)), None)
+        headed = above is not None and body.is_heading(above)
+        body = replace(body, stop=_bottom(rows, body, headed))
     # Settings such as "Gain, 5" weigh less than rows of numbers, and a header adds weight.
     weight = sum(
         row.numbers.bit_count() ** 3 / (row.numbers | row.words).bit_count() ** 2
         for row in rows[body.start : body.stop]
         if body.is_clean(row)
     )
-    above = next((row for row in reversed(rows[: body.start]) if row.filled), None)
-    return replace(body, weight=weight * (3 if above and body.is_heading(above) else 1))
+    return replace(body, weight=weight * (3 if headed else 1))
 
 
 def _top(rows: Sequence[Row], body: Body, floor: int) -> int:
@@ -184,28 +206,24 @@ def _top(rows: Sequence[Row], body: Body, floor: int) -> int:
             reached, misfits = index, 0
             if not (crossed and body.words):
                 top = index
-        elif not row.comment and not _is_gappy(row, body) and (misfits := misfits + 1) > _PATIENCE:
+        elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
     return top
 
 
-def _bottom(rows: Sequence[Row], body: Body) -> int:
+def _bottom(rows: Sequence[Row], body: Body, headed: bool) -> int:
     stop, misfits = body.stop, 0
     for index in range(body.stop, len(rows)):
         row = rows[index]
         if row.comment or not row.filled:
             continue
-        if _is_gappy(row, body) or (row.numbers & body.numbers and not row.words & body.numbers):
+        if body.is_gappy(row) or (row.numbers & body.numbers and not row.words & body.numbers):
             stop, misfits = index + 1, 0
-        elif (body.is_heading(row) and not rows[index - 1].filled) or (misfits := misfits + 1) > _PATIENCE:
+        elif body.is_heading(row) and (not rows[index - 1].filled or (body.words and not headed)):
+            break  # another table starts here, or the real one below a list of settings
+        elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
     return stop
-
-
-def _is_gappy(row: Row, body: Body) -> bool:
-    """An empty line, or a row of the table whose numbers are all missing."""
-    whole = len(row.cells) == body.width and not (row.words | row.numbers) & body.numbers
-    return whole or not row.filled
 
 
 def _starts_a_table(rows: Sequence[Row], index: int, body: Body) -> bool:

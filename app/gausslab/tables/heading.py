@@ -101,6 +101,8 @@ def _names_above(rows: Sequence[Row], body: Body, first_row: int | None) -> int 
             # Names such as "wavelength, 1, 2, 3", unless a better header stands above.
             full = len(row.cells) == body.width and row.filled & body.numbers == body.numbers
             spoiled = index if full and row.words & body.numbers and row.line != first_row else None
+        elif body.is_gappy(row) and not row.comment:
+            continue
         elif (row.comment or len(row.cells) < body.width or row.words & body.numbers) and (
             notes := notes + 1
         ) > 2:
@@ -109,8 +111,11 @@ def _names_above(rows: Sequence[Row], body: Body, first_row: int | None) -> int 
 
 
 def _is_units(row: Row) -> bool:
+    """Among other words, a single letter such as t or F is likelier a name."""
     texts = [text for column, text in enumerate(_texts(row)) if row.words >> column & 1]
-    return bool(texts) and not row.numbers and sum(map(is_unit, texts)) * 2 >= len(texts)
+    units = [text for text in texts if is_unit(text)]
+    plain = sum(len(text) > 1 or not text.isalpha() for text in units)
+    return bool(texts) and not row.numbers and (len(units) == len(texts) or plain * 3 >= len(texts))
 
 
 def _are_names_over_units(upper: Row, lower: Row, body: Body) -> bool:
@@ -158,8 +163,10 @@ def _has_row_names(data: Sequence[Row]) -> bool:
 
 
 def _row_name_shift(header: Row, data: Sequence[Row], body: Body) -> int:
+    """1 if the header lacks its first name: that of the row names, or of a date split from its time."""
     last_is_used = (body.numbers | body.words) >> (body.width - 1) & 1
-    return int(len(header.cells) == body.width - 1 and bool(last_is_used) and _has_row_names(data))
+    lacks_one = len(header.cells) == body.width - 1 and last_is_used
+    return int(lacks_one and (body.words & 3 == 3 or _has_row_names(data)))
 
 
 def _needs_groups(names: Sequence[str], body: Body) -> bool:

@@ -15,6 +15,7 @@ from gausslab.tables.table import ONE_COLUMN, SEPARATORS, ReadOptions
 Stretch = tuple[int, Sequence[str]]  # a line number, and the lines from there on
 
 _SEP_LINE = re.compile(r'"?sep=([^\w"])"?[,;\t]*', re.I)
+_FRACTION = re.compile(r",0\d")  # no whole number is written like this
 _TWO_COUNTS = re.compile(r"[-+]?\d+,(?:0|[1-9]\d*)")
 
 
@@ -82,8 +83,8 @@ def lay_out_text(sample: Sequence[Stretch], options: ReadOptions) -> Layout | No
         del rivals["\t"]  # tabs that only line the columns up
     # Among equals the first wins: a tab is likelier a separator than a space is.
     best = max(rivals.values(), key=lambda layout: (not layout.body.words, _is_named(layout)))
-    if best.separator == ",":
-        return _settle_commas(best, rivals.get(ONE_COLUMN), options)
+    if best.separator in (",", ONE_COLUMN) and "," in rivals:
+        return _settle_commas(rivals[","], rivals.get(ONE_COLUMN), options)
     return best
 
 
@@ -136,23 +137,27 @@ def _settle_commas(split: Layout, whole: Layout | None, options: ReadOptions) ->
     """Commas between digits may separate columns or be part of a number."""
     data = split.data
     texts = [",".join(map(str, row.cells)).strip() for row in data]
-    names = split.heading.names
-    if whole is None or len(whole.data) < len(data):
-        spilled = 1 < len(names) < split.width and all(re.fullmatch(r"[-+\d,]+\d", text) for text in texts)
-        if spilled and options.header is None:
-            raise InputError(
-                f"Line {split.heading.line} has {len(names)} names but line {data[0].line} has "
-                f"{split.width} cells, so commas may be both separator and decimal mark. "
-                "Save the file with semicolons, or give --separator comma if they only separate."
+    top = split.heading.line or data[0].line - 1
+    header = next((row.cells for row in split.rows if row.line == top and row.words), ())
+    # "Length, mm" over 1,25 is one name: it has a space that the rows lack.
+    names = 1 + sum(not str(cell).startswith(" ") for cell in header[1:]) if header else 0
+    if names >= split.width:
+        return split
+    if whole is None or len(whole.data) * 4 < sum(not row.words for row in data) * 3:
+        if names > 1 and not split.heading.line and all(re.fullmatch(r"[-+\d,]+\d", text) for text in texts):
+            raise AmbiguousError(
+                f"Line {top} has {names} names but line {data[0].line} has {split.width} cells, so commas "
+                "may also be decimal marks. Save the file with semicolons, or choose the comma as its "
+                "separator (--separator comma)."
             )
         return split
-    header = next((row for row in split.rows if row.line == split.heading.line), None)
-    # "Length, mm" over 1,25 has a space that the rows lack.
-    if _is_named(split) and header and not any(str(cell).startswith(" ") for cell in header.cells[1:]):
-        return split
-    if options.decimal == "," or not _is_regular(split):
-        return whole
-    if any(re.search(r",0\d", text) for text in texts):
+    one_name = len(header) == 1 or (whole.heading.line and not header)
+    if (
+        one_name
+        or options.decimal == ","
+        or not _is_regular(split)
+        or any(_FRACTION.search(t) for t in texts)
+    ):
         return whole
     two_counts = all(_TWO_COUNTS.fullmatch(text) for text in texts)
     if options.decimal == "." or (not two_counts and (split.width > 2 or _is_named(split))):

@@ -33,6 +33,7 @@ _RESPELLINGS = (
     (re.compile(r"\s+#.*"), ""),  # a remark after the value
     (re.compile(r"^'(.*?)'?$|^=\"(.*)\"$"), r"\1\2"),  # kept as text by a spreadsheet
     (re.compile(r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$"), r"-\1\2"),  # accountants' negatives
+    (re.compile(r"^\[+ *([^\]]*)$|^([^\[]*?)\]+$"), r"\1\2"),  # the ends of a printed list
     (re.compile(r"^([-+]) +"), r"\1"),
     (re.compile(r"(?<=[.,])(\d*)[dD](?=[-+]?\d+$)| ?[×x*·] ?10\^"), r"\1e"),  # Fortran, and by hand
 )

@@ -14,23 +14,22 @@ from gausslab.tables.numerals import cell_text
 from gausslab.tables.options import checked
 from gausslab.tables.problems import MAX_BYTES, AmbiguousError, check_size, excerpt
 from gausslab.tables.table import AUTOMATIC, Glimpse, Kind, ReadOptions, Table
-from gausslab.tables.text import Text
+from gausslab.tables.text import Text, is_binary
 from gausslab.tables.workbook import choose_sheet, open_workbook, read_workbook, sheet_names, sheet_rows
 
 _GLIMPSE_LINES, _GLIMPSE_COLUMNS, _GLIMPSE_LETTERS = 2_000, 50, 500
 _KINDS: dict[bytes, Kind] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"\x93NUMPY": "array"}
-_FOREIGN = {
+_FOREIGN: dict[bytes | tuple[bytes, ...], str] = {
     b"%PDF": "a PDF document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
+    (b"\x89PNG", b"\xff\xd8\xff"): "a picture",
     b"\x1f\x8b": "a compressed file",
     b"PAR1": "a Parquet file",
     b"\x89HDF": "an HDF5 file",
     b"MATLAB 5": "a MATLAB file",
     b"SQLite format": "a database",
+    (b'{"', b'[{"', b"{\n", b"[\n  {"): "a JSON file",
     b"<?xml": "an XML file",
-    b"<!DOCTYPE": "a web page",
-    b"<html": "a web page",
+    (b"<!DOCTYPE", b"<html"): "a web page",
 }
 
 
@@ -100,12 +99,14 @@ def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Ki
             size = file.seek(0, io.SEEK_END)
             check_size(size, name)
             file.seek(0)
-            start = file.read(16)
+            start = file.read(1000)
             file.seek(0)
             for magic, what in _FOREIGN.items():
                 if start.startswith(magic):
                     raise InputError(f"{name} is {what}. Save the table as CSV, .xlsx, .ods or .npy.")
             kind = next((kind for magic, kind in _KINDS.items() if start.startswith(magic)), None)
+            if kind is None and is_binary(start):
+                raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")
             yield file, size, kind or "text"
     except OSError as error:
         raise InputError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}.") from None

@@ -33,7 +33,7 @@ class Dialect:
             line, used = lines[index], 1
             if self.separator == " ":
                 cells = self._split_spaced(line)
-            elif '"' in line:
+            elif '"' in line and not (self.separator == ONE_COLUMN and '",' in line):
                 cells, used = self._split_quoted(lines[index : index + MAX_CELL_LINES])
             else:
                 cells = line.split(self.delimiter)
@@ -89,7 +89,8 @@ def aligned_spans(lines: Sequence[str]) -> tuple[tuple[int, int], ...]:
         inked |= int("0" + re.sub(r"[^ ]", "1", line).replace(" ", "0")[::-1], 2)
     spans = tuple(match.span() for match in re.finditer("1+", f"{inked:b}"[::-1]))
     crowded = any(_holds_several_numbers(line[low:high]) for line in lines for low, high in spans)
-    return () if crowded or len(spans) < 2 or any("\t" in line for line in lines) else spans
+    padded = any("  " in line for line in lines) and not any("\t" in line for line in lines)
+    return spans if padded and len(spans) > 1 and not crowded else ()
 
 
 def _holds_several_numbers(cell: str) -> bool:

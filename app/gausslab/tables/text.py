@@ -105,12 +105,19 @@ def _outside_quotes(piece: bytes) -> int:
     return len(piece)
 
 
+def is_binary(start: bytes) -> bool:
+    """Control characters are rare in text, except as halves of UTF-16 letters."""
+    return not _is_wide(start) and sum(byte < 8 or 13 < byte < 26 for byte in start) > 2 + len(start) / 50
+
+
 def _is_wide(raw: bytes) -> bool:
-    return raw[:1000].count(0) > len(raw[:1000]) / 3
+    """UTF-16 has a byte-order mark, or else a zero in every other byte of most letters."""
+    zeros = raw[0:1000:2].count(0) - raw[1:1000:2].count(0)
+    return raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or abs(zeros) > len(raw[:1000]) / 4
 
 
 def _encoding_of(raw: bytes, first: bool) -> str:
-    wide = first and (_is_wide(raw) or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)))
+    wide = first and _is_wide(raw)
     start = 0
     if not wide:
         try:

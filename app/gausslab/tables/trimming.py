@@ -10,7 +10,7 @@ from gausslab.tables.blocks import State
 from gausslab.tables.finder import columns_in
 from gausslab.tables.grid import Grid
 from gausslab.tables.layout import Layout
-from gausslab.tables.words import gap_reason, is_comment, is_rule, is_statistic, is_total
+from gausslab.tables.words import gap_reason, is_comment, is_rule, is_statistic, is_subtotal, is_total
 
 Flags = NDArray[np.bool_]
 _SUMMARY_ROWS = 20  # the most that are looked for at the end of a table
@@ -127,8 +127,8 @@ def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.ui
 
 
 def _trim_summaries(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
-    for column in set(numeric) & set(grid.coded_columns):
-        totals = _where(grid, column, is_total)[: len(verdicts)]
+    for column in grid.coded_columns:
+        totals = _where(grid, column, is_total if column in numeric else is_subtotal)[: len(verdicts)]
         verdicts[totals & (verdicts == State.ROW)] = Verdict.SUMMARY
     found: list[tuple[int, str]] = []
     for row in range(len(verdicts) - 1, max(len(verdicts) - _SUMMARY_ROWS, 0), -1):

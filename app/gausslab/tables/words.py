@@ -81,6 +81,10 @@ def is_total(text: str) -> bool:
     return bool(_TOTAL.fullmatch(text))
 
 
+def is_subtotal(text: str) -> bool:
+    return text.lower() in ("subtotal", "sub-total", "sub total")
+
+
 def is_statistic(text: str) -> bool:
     """A label such as Max or N, which marks a summary only in the company of another."""
     return bool(_STATISTIC.fullmatch(text))
