@@ -50,7 +50,7 @@ class Bulk:
             try:
                 for piece in pieces:
                     waiting.append(pool.submit(read, piece, plan()))
-                    if len(waiting) > _THREADS:
+                    if len(waiting) > _THREADS + 1:
                         yield from waiting.popleft().result()
                 while waiting:
                     yield from waiting.popleft().result()
@@ -71,10 +71,8 @@ class Bulk:
             yield from self._read(part, plan)
 
     def _parse(self, piece: bytes, plan: Plan) -> Block | None:
-        lines = count_bytes(piece, "\n")
-        if b"\r" in piece and count_bytes(piece, "\r") > lines:
+        if b"\r" in piece and count_bytes(piece, "\r") > count_bytes(piece, "\n"):
             piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            lines = count_bytes(piece, "\n")
         dtypes: dict[Any, Any] = self.dtypes | dict.fromkeys(plan.dropped, "S1")
         try:
             frame = pd.read_csv(
@@ -93,8 +91,9 @@ class Bulk:
         except (ValueError, OverflowError):
             return None
         rows = len(frame)
-        # pandas turns the first cells of rows that are too long into an index, and joins quoted lines.
-        if rows != lines + (not piece.endswith(b"\n")) or self._starts_long(piece, plan):
+        # pandas joins the lines of a quoted cell, and makes an index of what the first row has too much.
+        joined = b'"' in piece and rows != count_bytes(piece, "\n") + (not piece.endswith(b"\n"))
+        if joined or self._starts_long(piece, plan):
             return None
         values, texts, forms, numeric = self._columns(frame, plan)
         has_number = np.ones(rows, np.bool_)

@@ -18,7 +18,7 @@ from gausslab.tables.table import ReadOptions, Table
 from gausslab.tables.text import Text
 
 SMALL_BYTES = 400_000  # up to here, reading cell by cell takes less time than importing pandas
-PIECE_BYTES = 1 << 20
+PIECE_BYTES = 1 << 21
 _SAMPLE_LINES = (200, 2_000, 20_000)
 _SAMPLE_BYTES_PER_LINE = 500  # of a wide table, fewer lines are enough
 _OPEN_CELLS = 200_000  # after so many cells like 1,234 and no other kind, the user is asked
@@ -132,8 +132,6 @@ def _blocks(
         few = len({row.text(column) for row in data}) * 2 < len(data)
         dtypes[column] = "category" if few and column not in careful else "object"
     # Each piece costs pandas a little for every column, so a wide table takes larger pieces.
-    pieces = text.pieces(
-        PIECE_BYTES * (min(1 + layout.width // 3, 3) + layout.width // 300), layout.heading.first_row
-    )
+    pieces = text.pieces(PIECE_BYTES * (1 + layout.width // 500), layout.heading.first_row)
     bulk = Bulk(dialect, decimal, dtypes, partial(_by_cell, dialect))
     yield from bulk.blocks(pieces, lambda: replace(plan, dropped=grid.dropped))
