@@ -1,1 +1,49 @@
-"""GaussLab."""
+"""GaussLab: maximum-likelihood estimation of the Gaussian. The API loads on first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gausslab.errors import InputError
+from gausslab.version import __version__
+
+if TYPE_CHECKING:
+    from gausslab.api import (
+        bias,
+        converge,
+        fit,
+        load_scenario,
+        multivariate,
+        read_table,
+        report,
+        run,
+        save_scenario,
+        sequential,
+    )
+    from gausslab.core.estimates import Fit, JointFit
+    from gausslab.core.moments import Moments
+    from gausslab.scenario.scenario import Scenario
+
+__all__ = [
+    "Fit",
+    "InputError",
+    "JointFit",
+    "Moments",
+    "Scenario",
+    "__version__",
+    "bias",
+    "converge",
+    "fit",
+    "load_scenario",
+    "multivariate",
+    "read_table",
+    "report",
+    "run",
+    "save_scenario",
+    "sequential",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'gausslab' has no attribute {name!r}")
+    return getattr(import_module("gausslab.api"), name)

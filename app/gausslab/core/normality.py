@@ -22,17 +22,17 @@ class Test:
 
 @dataclass(frozen=True)
 class Shape:
-    shapiro: Test = Test()  # noqa: RUF009
-    jarque_bera: Test = Test()  # noqa: RUF009
-    serial: Test = Test()  # noqa: RUF009  (the statistic is the lag-1 autocorrelation)
+    shapiro: Test = Test()
+    jarque_bera: Test = Test()
+    serial: Test = Test()
     skewness: float = math.nan
     excess_kurtosis: float = math.nan
 
 
 @dataclass(frozen=True)
 class Mardia:
-    skewness: Test = Test()  # noqa: RUF009  (χ²)
-    kurtosis: Test = Test()  # noqa: RUF009  (z)
+    skewness: Test = Test()
+    kurtosis: Test = Test()
 
 
 def standardised(values: Array, fit: Fit) -> Array:
@@ -104,7 +104,9 @@ def verdict(found: Shape, n: int) -> str:
         text = f"So many values reveal a departure from a Gaussian ({evidence}), but it is slight"
     else:
         strength = "some" if test.p >= 0.01 else "strong"
-        text = f"There is {strength} evidence against a Gaussian ({evidence}), so treat the intervals with care"
+        text = (
+            f"There is {strength} evidence against a Gaussian ({evidence}), so treat the intervals with care"
+        )
     if found.serial.p < 0.01 and abs(found.serial.statistic) > 0.05:
         text += (
             f"; neighbouring rows are correlated (r = {found.serial.statistic:.2f}), so unless the file is"

@@ -45,15 +45,17 @@ def running_sum(values: Array, before: Array | float) -> Array:
     return accumulate(path)
 
 
-def running_ml(x: Array, n: Array, total: float, scatter: float) -> tuple[Array, Array, float, float]:
-    """μ_n and v_n for the counts n (K,), then the new Σx and S, by S_n = S_{n−1} + (n−1)/n · (x_n − μ_{n−1})²."""
+def running_ml(x: Array, n: Array, total: Array, scatter: Array) -> tuple[Array, Array, Array, Array]:
+    """From x (K, D) and its counts n (K,): μ_n (K, D), Σ_n (K, D, D), and the new Σx and S.
+
+    S_n = S_{n−1} + (x_n − μ_n)(x_n − μ_{n−1})ᵀ, which is the batch scatter at every n.
+    """
     sums = running_sum(x, total)
-    mean = sums[1:] / n
-    step = x - mean  # (x_n − μ_n)(x_n − μ_{n−1}) is the same increment
-    step[0] *= x[0] - (total / (n[0] - 1) if n[0] > 1 else x[0])
-    step[1:] *= x[1:] - mean[:-1]
-    scatters = running_sum(step, scatter)
-    return mean, scatters[1:] / n, float(sums[-1]), float(scatters[-1])
+    means = np.empty_like(sums)
+    means[0] = total / max(n[0] - 1, 1)
+    np.divide(sums[1:], n[:, None], out=means[1:])
+    scatters = running_sum((x - means[1:])[:, :, None] * (x - means[:-1])[:, None, :], scatter)
+    return means[1:], scatters[1:] / n[:, None, None], sums[-1].copy(), scatters[-1].copy()
 
 
 def follow(targets: Array, gains: Array, start: Array | float) -> Array:

@@ -1,0 +1,144 @@
+"""The public functions. They give the same digits as the window and the command line, and import no Qt."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gausslab.core.estimates import Fit, JointFit, fit_joint, fit_one
+from gausslab.core.moments import Moments, as_rows
+from gausslab.errors import InputError
+from gausslab.experiments import report as reports
+from gausslab.experiments.bias import BIAS, BIAS_CURVE, ESTIMATOR_CURVES, MAX_N, Bias, bias_up_to
+from gausslab.experiments.cloud import CLOUD
+from gausslab.experiments.convergence import CONVERGENCE, Convergence
+from gausslab.experiments.covariance import COVARIANCE, PAIR_CURVE, SPECTRUM, AverageCovariance
+from gausslab.experiments.experiment import Experiment, Progress, finish
+from gausslab.experiments.joint_path import JOINT_PATH
+from gausslab.experiments.likelihood import LIKELIHOOD
+from gausslab.experiments.pictures import DISTRIBUTION, SCATTER
+from gausslab.experiments.sample import SAMPLE, THREE_SAMPLES, WHOLE_STREAM
+from gausslab.experiments.sampling import SAMPLING
+from gausslab.experiments.sequential import ENSEMBLE, TRACE, Sequential
+from gausslab.experiments.truth import truth_of
+from gausslab.scenario import storage
+from gausslab.scenario.scenario import Scenario
+from gausslab.tables.table import ReadOptions, Table
+
+MAX_ROWS = 100_000
+EXPERIMENTS: dict[str, Experiment[Any]] = {
+    "sample": SAMPLE,
+    "whole_stream": WHOLE_STREAM,
+    "three_samples": THREE_SAMPLES,
+    "likelihood": LIKELIHOOD,
+    "bias": BIAS,
+    "bias_curve": BIAS_CURVE,
+    "estimator_curves": ESTIMATOR_CURVES,
+    "sampling": SAMPLING,
+    "convergence": CONVERGENCE,
+    "trace": TRACE,
+    "ensemble": ENSEMBLE,
+    "cloud": CLOUD,
+    "covariance": COVARIANCE,
+    "pair_curve": PAIR_CURVE,
+    "spectrum": SPECTRUM,
+    "joint_path": JOINT_PATH,
+    "column_report": reports.COLUMN_REPORT,
+    "distribution": DISTRIBUTION,
+    "scatter": SCATTER,
+    "groups": reports.GROUPS,
+}
+
+
+def fit(observations: ArrayLike | Moments) -> Fit | JointFit:
+    """Fits a Gaussian: a Fit for shape (N,), a JointFit for (N, D).
+
+    Rows that hold NaN or infinity are left out, counted in `missing` and named in `note`.
+    """
+    if isinstance(observations, Moments):
+        return fit_one(observations) if observations.dim == 1 else fit_joint(observations)
+    rows, left_out = as_rows(observations), np.empty(0, np.intp)
+    try:
+        moments = Moments.of(rows)
+    except InputError:  # looking for such rows first would double the time of a clean fit
+        finite = np.isfinite(rows).all(axis=1)
+        moments, left_out = Moments.of(rows[finite]), np.flatnonzero(~finite)
+    result = fit_one(moments) if np.ndim(observations) == 1 else fit_joint(moments)
+    if not len(left_out):
+        return result
+    named = ", ".join(map(str, left_out[:10])) + (", …" if len(left_out) > 10 else "")
+    return replace(
+        result, missing=len(left_out), note=f"Left out as not finite: index {named}. {result.note}".strip()
+    )
+
+
+def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
+    """Reads a data file. Options: sheet, encoding, separator, decimal, header, first_row and last_row."""
+    from gausslab.tables import reader  # pandas is slow to import
+
+    return reader.read_table(source if isinstance(source, bytes) else Path(source), ReadOptions(**options))
+
+
+def report(table: Table, **settings: Any) -> reports.Report:
+    """Fits, intervals and tests for a table's `columns` (all the numeric ones by default)."""
+    columns = settings.pop("columns", None) or [
+        c.name for c in table.columns if c.name != settings.get("group")
+    ]
+    with np.errstate(all="ignore"):
+        return reports.report(Scenario().but(data=table, columns=columns, **settings))
+
+
+def load_scenario(path: str | os.PathLike[str]) -> Scenario:
+    return storage.load(Path(path)).scenario
+
+
+def save_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
+    storage.save(storage.Saved(scenario), Path(path))
+
+
+def run(name: str, scenario: Scenario, *, threads: int | None = None, stop_at: int | None = None) -> Any:
+    """The last snapshot of one of the window's experiments, or the one after `stop_at` items."""
+    if name not in EXPERIMENTS:
+        raise InputError(f"There is no experiment {name!r}. Choose from {', '.join(EXPERIMENTS)}.")
+    return finish(EXPERIMENTS[name], scenario, threads, stop_at=stop_at)
+
+
+def bias(
+    *, max_n: int | None = None, threads: int | None = None, progress: Progress | None = None, **settings: Any
+) -> Bias:
+    """Averages the estimators over `repeats` samples of size `n`, or of every size from `n` to `max_n`."""
+    scenario = Scenario(view="bias-average").but(**settings)
+    n = truth_of(scenario).n
+    end = n if max_n is None else MAX_N.checked(max_n)
+    if not n <= end < n + MAX_ROWS:
+        raise InputError(f"The largest N must be from N = {n:,} to {n + MAX_ROWS - 1:,}, not {end:,}.")
+    return finish(bias_up_to(end), scenario, threads, progress)
+
+
+def converge(
+    *,
+    max_n: int = Scenario.draws,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Convergence:
+    """Follows one stream to `max_n` observations."""
+    return finish(CONVERGENCE, Scenario().but(draws=max_n, **settings), threads, progress)
+
+
+def sequential(
+    *, n: int = Scenario.stream, threads: int | None = None, progress: Progress | None = None, **settings: Any
+) -> Sequential:
+    """Running ML and Robbins–Monro over `n` observations: by default one run, with gain 1/n."""
+    return finish(ENSEMBLE, Scenario(power=1, runs=1).but(stream=n, **settings), threads, progress)
+
+
+def multivariate(
+    *, threads: int | None = None, progress: Progress | None = None, **settings: Any
+) -> AverageCovariance:
+    """Averages the covariance estimates over `repeats` samples of size `n` in `dim` dimensions."""
+    typed = {"structure": "typed"} if "covariance" in settings else {}
+    return finish(COVARIANCE, Scenario().but(**typed | settings), threads, progress)

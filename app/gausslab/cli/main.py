@@ -1,0 +1,112 @@
+"""The `gausslab` command."""
+
+import io
+import sys
+from pathlib import Path
+
+import click
+
+from gausslab.cli import simulations
+from gausslab.cli.fit import fit
+from gausslab.cli.options import Typed, as_json
+from gausslab.cli.output import print_json, print_line, print_table
+from gausslab.errors import InputError
+from gausslab.scenario.parameters import Choice, Real
+from gausslab.version import __version__
+
+
+class _Commands(click.Group):
+    """A first word that is no command names a file for the window."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and (Path(args[0]).suffix or Path(args[0]).exists()):
+            return "window", window, args
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[FILE | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="GaussLab %(version)s")
+@click.pass_context
+def gausslab(context: click.Context) -> None:
+    """Explore maximum-likelihood estimation of the Gaussian.
+
+    With no command it opens the window, on FILE if given: data, a scenario or a lesson. Counts accept 1e8.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(window)
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def window(file: Path | None = None) -> None:
+    """Open the window."""
+    from gausslab.ui.application import run_window
+
+    run_window(file)
+
+
+@gausslab.command()
+@as_json
+def lessons(as_json: bool) -> None:
+    """List the lessons, in teaching order."""
+    from gausslab.scenario.lessons import lessons
+
+    if as_json:
+        print_json([{"id": lesson.id, "title": lesson.title} for lesson in lessons()])
+    else:
+        print_table("Lessons", ["Id", "Title"], ([lesson.id, lesson.title] for lesson in lessons()))
+
+
+@gausslab.command()
+@click.argument("source", metavar="LESSON_OR_SCENARIO")
+@click.option("--out", required=True, type=Path, metavar="FILE", help="A .png, .svg or .pdf file.")
+@click.option(
+    "--scale", type=Typed(Real("Scale", "", 0.25, 8)), default="2", help="PNG pixels per point; 2 by default."
+)
+@click.option("--theme", type=Typed(Choice("Theme", "", {"light": "", "dark": ""})), default="light")
+def figure(source: str, out: Path, scale: float, theme: str) -> None:
+    """Draw the finished view of a lesson or a saved scenario."""
+    from gausslab.ui.figure import draw_figure
+
+    draw_figure(source, out, scale, theme)
+
+
+@gausslab.command("self-test")
+def self_test() -> None:
+    """Check every experiment, reader and exporter against known values."""
+    from gausslab.cli.self_test import run_checks
+
+    if not run_checks():
+        raise click.exceptions.Exit(1)
+
+
+for _command in (
+    fit,
+    simulations.bias,
+    simulations.converge,
+    simulations.sequential,
+    simulations.multivariate,
+):
+    gausslab.add_command(_command)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Bad input gets one line on standard error and exit status 2; Ctrl-C gets 130."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every console has Greek letters
+    try:
+        return int(gausslab.main(arguments, "gausslab", standalone_mode=False) or 0)
+    except (click.ClickException, InputError) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        print_line(f"gausslab: {message}", error=True)
+        return 2
+    except (click.Abort, KeyboardInterrupt):
+        return 130

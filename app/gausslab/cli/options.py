@@ -1,0 +1,61 @@
+"""Flags made from the scenario's declarations, so that they share the window's limits and help."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from gausslab.errors import InputError
+from gausslab.experiments.pool import THREADS
+from gausslab.scenario.parameters import Choice, Count, Matrix, Parameter, Switch
+from gausslab.scenario.scenario import PARAMETERS, Scenario
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Typed(click.ParamType[Any]):
+    def __init__(self, parameter: Parameter) -> None:
+        self.parameter = parameter
+        self.name = {Count: "count", Matrix: "matrix"}.get(type(parameter), "number")
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str | None:
+        return "|".join(self.parameter.options) if isinstance(self.parameter, Choice) else None
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.parameter.parse(value)
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+def flag(name: str, parameter: Parameter, default: object = None) -> Callable[[F], F]:
+    """An option that is None unless given; the API holds the defaults, and `default` only shows one."""
+    option, text = "--" + name.replace("_", "-"), parameter.help.replace("Left blank", "By default")
+    if isinstance(parameter, Switch):
+        return click.option(option, is_flag=True, default=None, help=text)
+    shown = f"  [default: {parameter.text(default)}]" if default is not None else ""
+    return click.option(option, type=Typed(parameter), help=text + shown)
+
+
+def settings(*names: str, **defaults: object) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for name in reversed(names):
+            command = flag(name, PARAMETERS[name], defaults.get(name, getattr(Scenario, name)))(command)
+        return command
+
+    return decorate
+
+
+def as_json(command: F) -> F:
+    return click.option("--json", "as_json", is_flag=True, help="Print strict JSON instead of a table.")(
+        command
+    )
+
+
+def simulated(command: F) -> F:
+    """The flags that every simulation has."""
+    return settings("mean", "variance", "seed")(flag("threads", THREADS)(as_json(command)))
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,91 @@
+"""Printing: strict JSON, readable tables, and a progress bar on standard error."""
+
+import json
+import math
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import click
+import numpy as np
+
+from gausslab.core.tallies import Estimate
+from gausslab.digits import number, with_error
+from gausslab.experiments.experiment import Progress
+from gausslab.version import __version__
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's own types, with null for what is not finite."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return (
+        {each.name: plain(getattr(value, each.name)) for each in fields(value)}
+        if is_dataclass(value)
+        else value
+    )
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(plain(value), allow_nan=False))
+
+
+def provenance(seed: int) -> dict[str, object]:
+    """What it takes to get the same digits again."""
+    return {"seed": seed, "gausslab": __version__, "numpy": np.__version__}
+
+
+def print_line(text: str = "", *, error: bool = False) -> None:
+    """Control characters in the user's text cannot reach the terminal."""
+    click.echo(_CONTROL.sub(" ", text), err=error)
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Aligned columns that are never wrapped or cut, so no digit is lost in a narrow terminal."""
+    from rich.cells import cell_len
+
+    lines = [header, *rows] if header else list(rows)
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    if header:
+        lines.insert(1, ["─" * width for width in widths])
+    click.secho(_CONTROL.sub(" ", title), bold=True)
+    padded = (
+        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True)) for line in lines
+    )
+    click.echo("".join(f"  {_CONTROL.sub(' ', line).rstrip()}\n" for line in padded))
+
+
+def beside_theory(estimate: Estimate[float]) -> str:
+    return f"{with_error(estimate.simulated, estimate.standard_error)} ({number(estimate.theory, 7)})"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """It appears after half a second, and only on a terminal."""
+    began, bar = time.perf_counter(), None
+
+    def report(done: float, total: float) -> None:
+        nonlocal bar
+        if bar is None and time.perf_counter() - began > 0.5 and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress as Bar
+
+            bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True, refresh_per_second=4))
+            bar.add_task("Working", total=total)
+        if bar:
+            bar.update(bar.task_ids[0], completed=done)
+
+    with ExitStack() as stack:
+        yield report

@@ -1,0 +1,57 @@
+"""Numbers as text for reading, the same in every locale. A dash stands for a number that does not exist."""
+
+import math
+
+NONE = "–"
+
+
+def number(value: float, digits: int = 6, scale: float = math.nan) -> str:
+    """`digits` significant ones or, for a location, enough to show that many digits of `scale`."""
+    if math.isnan(value):
+        return NONE
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 0 < scale < abs(value):
+        digits = min(digits + _decade(value) - _decade(scale), 17)
+    if 1 <= abs(value) < 1e7:
+        digits = max(digits, _decade(value) + 1)
+    shortest = len(f"{value!r}".partition("e")[0].replace(".", "").strip("-0"))
+    return _typeset(f"{value + 0.0:.{min(digits, max(shortest, 7))}g}")
+
+
+def with_error(value: float, error: float) -> str:
+    """A value and its standard error, both to the error's second digit."""
+    if not (math.isfinite(value) and 0 < error < math.inf):
+        return number(value)
+    last = _decade(float(f"{error:.1e}")) - 1
+    leading = max(_decade(value or error), last + 1)
+    if (last < -8 and leading < -3) or (leading > 6 and last > 0):
+        unit, places = 10.0**leading, min(leading - last, 16)
+        return _typeset(f"({value / unit:.{places}f} ± {error / unit:.{places}f})e{leading}")
+    places = max(-last, 0)
+    return _typeset(f"{round(value, -last) + 0.0:.{places}f} ± {round(error, -last):.{places}f}")
+
+
+def span(ends: tuple[float, float], digits: int = 5) -> str:
+    low, high = ends
+    width = (high - low) / 2
+    return NONE if math.isnan(width) else f"{number(low, digits, width)} to {number(high, digits, width)}"
+
+
+def percent(share: float, digits: int = 4) -> str:
+    return NONE if math.isnan(share) else f"{number(100 * share, digits)}%"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{math.ceil(seconds)} s"
+
+
+def _decade(value: float) -> int:
+    return math.floor(math.log10(abs(value)))
+
+
+def _typeset(text: str) -> str:
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")

@@ -1,0 +1,57 @@
+"""The threads that experiments share."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from gausslab.scenario.parameters import Count
+
+T = TypeVar("T")
+
+THREADS = Count("Threads", "How many threads compute. It changes no digit.", 1, 256)
+
+
+class Pool:
+    """Forks and joins. The calling thread works too, so one thread means no other thread at all."""
+
+    def __init__(self, threads: int, executor: ThreadPoolExecutor) -> None:
+        self.threads = threads
+        self._executor = executor
+
+    def each(self, tasks: Sequence[Callable[[], T]]) -> list[T]:
+        if self.threads == 1:
+            return [_quietly(task) for task in tasks]
+        others = [self._executor.submit(_quietly, task) for task in tasks[1:]]
+        results = [_quietly(task) for task in tasks[:1]]
+        # The caller takes over what no thread has begun.
+        taken = {
+            future: _quietly(task)
+            for future, task in zip(others[::-1], tasks[:0:-1], strict=True)
+            if future.cancel()
+        }
+        return results + [taken[future] if future in taken else future.result() for future in others]
+
+
+@contextmanager
+def open_pool(threads: int | None = None) -> Iterator[Pool]:
+    """While it is open BLAS keeps to one thread, since its threads would fight the pool's."""
+    count = min(os.cpu_count() or 1, 16) if threads is None else THREADS.checked(threads)
+    with ThreadPoolExecutor(max(count - 1, 1), "gausslab-pool") as executor, _blas().limit(limits=1):
+        yield Pool(count, executor)
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _quietly(task: Callable[[], T]) -> T:
+    """An overflow is a result that experiments report, not a warning."""
+    with np.errstate(all="ignore"):
+        return task()

@@ -1,0 +1,154 @@
+"""The .gausslab file: a zip of versioned JSON, with any data as .npy."""
+
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gausslab.errors import InputError
+from gausslab.files import replacing
+from gausslab.scenario.parameters import Count, Name
+from gausslab.scenario.scenario import PARAMETERS, Scenario
+from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
+from gausslab.version import __version__
+
+SUFFIX = ".gausslab"
+FORMAT = 1
+CLOCKS = ("observations", "repetitions", "draws")
+_MANIFEST = "scenario.json"
+_MAX_MANIFEST, _MAX_DATA = 200 * 10**6, 16 * 10**9  # bytes, unpacked
+_TEXT, _NUMBER = Name("A name", ""), Count("A count", "", 0, 2**63)
+
+
+@dataclass(frozen=True)
+class Saved:
+    scenario: Scenario
+    paused_at: Mapping[str, int] | None = None  # by clock; a clock left out is at its end
+    numpy_version: str = field(default=np.__version__)  # a seed promises the same draws only within one
+
+
+def save(saved: Saved, path: Path) -> None:
+    """Every setting is written, so a later change of a default cannot change what the file shows."""
+    scenario, table = saved.scenario, saved.scenario.data
+    manifest = {
+        "format": FORMAT,
+        "gausslab": __version__,
+        "numpy": saved.numpy_version,
+        "settings": {name: getattr(scenario, name) for name in PARAMETERS},
+        "paused_at": saved.paused_at,
+        "data": table and _describe(table),
+    }
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_MANIFEST, json.dumps(manifest, indent=1, allow_nan=False), zipfile.ZIP_DEFLATED)
+        for name, values in _arrays(table).items() if table else ():
+            with archive.open(name, "w", force_zip64=True) as member:
+                np.save(member, values, allow_pickle=False)
+
+
+def load(path: Path) -> Saved:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _load(archive)
+    except InputError as error:
+        raise InputError(f"Cannot open {path.name}. {error}") from None
+    except OSError as error:
+        raise InputError(f"Cannot open {path.name}: {(error.strerror or 'it is damaged').lower()}.") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError):
+        raise InputError(f"Cannot open {path.name}: it is damaged, or is not a GaussLab scenario.") from None
+
+
+def _load(archive: zipfile.ZipFile) -> Saved:
+    if (
+        archive.getinfo(_MANIFEST).file_size > _MAX_MANIFEST
+        or sum(m.file_size for m in archive.filelist) > _MAX_DATA
+    ):
+        raise InputError("It unpacks to more than a scenario can hold.")
+    manifest = json.loads(archive.read(_MANIFEST))
+    if Count("Its format", "", 1, 2**31).checked(manifest["format"]) > FORMAT:
+        raise InputError(
+            f"A newer GaussLab saved it, in format {manifest['format']}. Update GaussLab to open it."
+        )
+    table = None if manifest["data"] is None else _table(manifest["data"], archive)
+    paused = manifest["paused_at"]
+    if paused is not None:
+        paused = {clock: _NUMBER.checked(paused[clock]) for clock in CLOCKS if clock in paused}
+    return Saved(Scenario().but(**manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"]))
+
+
+def _describe(table: Table) -> dict[str, object]:
+    return {
+        "name": table.name,
+        "columns": [{"name": column.name, "unit": column.unit} for column in table.columns],
+        "labels": [{"name": labels.name, "levels": labels.levels} for labels in table.labels],
+        "omissions": [asdict(omission) for omission in table.omissions],
+        "options": asdict(table.options),
+    }
+
+
+def _arrays(table: Table) -> dict[str, NDArray[Any]]:
+    arrays: dict[str, NDArray[Any]] = {"lines.npy": table.lines}
+    arrays |= {f"column{index}.npy": column.values for index, column in enumerate(table.columns)}
+    return arrays | {f"labels{index}.npy": labels.codes for index, labels in enumerate(table.labels)}
+
+
+def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
+    text = _TEXT.checked
+    lines = _array(archive, "lines.npy", np.int32)
+    columns = tuple(
+        Column(text(column["name"]), _array(archive, f"column{index}.npy", np.float64), text(column["unit"]))
+        for index, column in enumerate(described["columns"])
+    )
+    labels = tuple(
+        Labels(
+            text(each["name"]),
+            _array(archive, f"labels{index}.npy", np.int32),
+            tuple(map(text, each["levels"])),
+        )
+        for index, each in enumerate(described["labels"])
+    )
+    names = [column.name for column in columns] + [each.name for each in labels]
+    sound = all(len(c.values) == len(lines) and not np.isinf(c.values).any() for c in columns)
+    sound &= all(
+        len(t.codes) == len(lines) and ((t.codes >= -1) & (t.codes < len(t.levels))).all() for t in labels
+    )
+    if not (sound and columns and len(set(names)) == len(names)):
+        raise ValueError
+    omissions = tuple(
+        Omission(
+            reason=text(each["reason"]),
+            count=_NUMBER.checked(each["count"]),
+            lines=tuple(map(_NUMBER.checked, each["lines"])),
+            column=None if each["column"] is None else text(each["column"]),
+            examples=tuple(map(text, each["examples"])),
+        )
+        for each in described["omissions"]
+    )
+    options = {
+        name: value
+        if value is None
+        else (_NUMBER if name in ("header", "first_row", "last_row") else _TEXT).checked(value)
+        for name, value in dict(described["options"]).items()
+    }
+    return Table(text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options))  # type: ignore[arg-type]
+
+
+def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic]) -> NDArray[Any]:
+    """Checks the header first, so that a damaged one cannot ask for more memory than the file holds."""
+    with archive.open(name) as member:
+        np.lib.format.read_magic(member)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+        if (
+            len(shape) != 1
+            or dtype.type is not kind
+            or math.prod(shape) * dtype.itemsize > archive.getinfo(name).file_size
+        ):
+            raise ValueError
+    with archive.open(name) as member:
+        return np.asarray(np.lib.format.read_array(member, allow_pickle=False), kind)
