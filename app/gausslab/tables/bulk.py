@@ -71,7 +71,7 @@ class Bulk:
             yield from self._read(part, plan)
 
     def _parse(self, piece: bytes, plan: Plan) -> Block | None:
-        if b"\r" in piece and count_bytes(piece, "\r") > count_bytes(piece, "\n"):
+        if b"\r" in piece and _has_lone_returns(piece):
             piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         dtypes: dict[Any, Any] = self.dtypes | dict.fromkeys(plan.dropped, "S1")
         try:
@@ -159,3 +159,8 @@ class Bulk:
             marks = ink & ~np.concatenate(([False], ink[:-1]))
         cells = np.add.reduceat(marks, starts, dtype=np.int32) + (self.dialect.separator != " ")
         return cells, np.logical_or.reduceat(ink & (data != ord('"')), starts)
+
+
+def _has_lone_returns(piece: bytes) -> bool:
+    data = np.frombuffer(piece, np.uint8)
+    return piece.endswith(b"\r") or bool(((data[:-1] == ord("\r")) & (data[1:] != ord("\n"))).any())

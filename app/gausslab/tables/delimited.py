@@ -10,9 +10,10 @@ from gausslab.tables.assembly import assemble
 from gausslab.tables.blocks import Block, Plan, block_of
 from gausslab.tables.finder import columns_in
 from gausslab.tables.grid import Grid
-from gausslab.tables.layout import Layout, Stretch, lay_out_text, require
+from gausslab.tables.layout import Layout, require
 from gausslab.tables.marks import Forms, column_marks, table_mark
 from gausslab.tables.numerals import Form
+from gausslab.tables.separator import Stretch, lay_out_text
 from gausslab.tables.splitting import Dialect
 from gausslab.tables.table import ReadOptions, Table
 from gausslab.tables.text import Text
@@ -100,9 +101,8 @@ def _survey(
 
 def _fills_the_end(layout: Layout) -> bool:
     """Unnamed rows of a label and a number may be the start of a long list of settings."""
-    body = layout.body
-    like_settings = body.words and body.numbers.bit_count() == 1 and not layout.heading.line
-    return not like_settings and body.stop > len(layout.rows) - 5 and len(layout.data) * 4 > len(layout.rows)
+    reaches = layout.body.stop > len(layout.rows) - 5 and len(layout.data) * 4 > len(layout.rows)
+    return reaches and not layout.body.is_like_settings
 
 
 def _is_hopeless(forms: Forms) -> bool:

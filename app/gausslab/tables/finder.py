@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from gausslab.tables.numerals import Cell, cell_text, parse_number
 from gausslab.tables.splitting import Record
-from gausslab.tables.words import gap_reason, is_comment, is_rule, split_quantity
+from gausslab.tables.words import gap_reason, is_comment, is_rule, is_setting, split_quantity
 
 _PATIENCE = 3  # rows in succession that may fail to fit before the table is over
 
@@ -50,6 +50,8 @@ class Body:
     numbers: int
     words: int
     weight: float = 0.0
+    headed: bool = False
+    labels: frozenset[str] = frozenset()  # the words of its rows
 
     def is_clean(self, row: Row) -> bool:
         return (
@@ -61,6 +63,10 @@ class Body:
 
     def is_heading(self, row: Row) -> bool:
         """Words over the numbers, and a name for most columns; row names need none."""
+        if self.is_labelled(row) or (len(row.cells) == 2 and row.text(0)[-1:] == ":" != row.text(1)[-1:]):
+            return False
+        if row.comment and (row.numbers or any(is_setting(str(cell)) for cell in row.cells)):
+            return False
         named = (self.numbers | self.words) & ~1 or 1
         covered, words = row.filled, row.words & ~row.echoes
         if len(row.cells) == self.width - 1:  # the names may stand one column to the left
@@ -72,8 +78,18 @@ class Body:
 
     def is_gappy(self, row: Row) -> bool:
         """An empty line, or a row of the table whose numbers are all missing."""
-        whole = len(row.cells) == self.width and not (row.words & ~row.echoes | row.numbers) & self.numbers
-        return whole or not row.filled
+        strange = 0 if self.is_labelled(row) else row.words & ~row.echoes
+        foreign = strange & self.numbers or row.numbers & (self.numbers | self.words)
+        return not row.filled or (len(row.cells) == self.width and not foreign)
+
+    def is_labelled(self, row: Row) -> bool:
+        texts = [row.text(column) for column in columns_in(row.words & self.words)]
+        return bool(texts) and self.labels.issuperset(texts)
+
+    @property
+    def is_like_settings(self) -> bool:
+        """Rows of a label and one number, with no names above them."""
+        return bool(self.words) and self.numbers.bit_count() == 1 and not self.headed
 
     def is_misfit(self, row: Row) -> bool:
         """Neither a comment nor a row of the table, however spoiled."""
@@ -139,6 +155,8 @@ def find_body(rows: Sequence[Row], from_line: int = 0) -> Body | None:
             bodies.append(_grow(rows, seed, floor))
     if from_line:
         return min(bodies, key=lambda body: body.start, default=None)
+    last_headed = max((body.start for body in bodies if body.headed), default=0)
+    bodies = [body for body in bodies if not (body.is_like_settings and body.stop <= last_headed)]
     return max(bodies, key=lambda body: (body.weight, body.start), default=None)
 
 
@@ -176,18 +194,19 @@ def _grow(rows: Sequence[Row], seed: list[int], floor: int) -> Body:
         members = [row for row in rows[body.start : body.stop] if row.numbers and not row.comment]
         numbers = _usual([row.numbers for row in members])
         words = _usual([row.words | row.numbers for row in members]) & ~numbers
-        body = replace(body, numbers=numbers, words=words)
+        labels = frozenset(row.text(column) for column in columns_in(words) for row in members)
+        body = replace(body, numbers=numbers, words=words, labels=labels)
         body = replace(body, start=_top(rows, body, floor))
         above = next((row for row in reversed(rows[: body.start]) if not body.is_gappy(row)), None)
-        headed = above is not None and body.is_heading(above)
-        body = replace(body, stop=_bottom(rows, body, headed))
+        body = replace(body, headed=above is not None and body.is_heading(above))
+        body = replace(body, stop=_bottom(rows, body))
     # Settings such as "Gain, 5" weigh less than rows of numbers, and a header adds weight.
     weight = sum(
         row.numbers.bit_count() ** 3 / (row.numbers | row.words).bit_count() ** 2
         for row in rows[body.start : body.stop]
         if body.is_clean(row)
     )
-    return replace(body, weight=weight * (3 if headed else 1))
+    return replace(body, weight=weight * (3 if body.headed else 1))
 
 
 def _top(rows: Sequence[Row], body: Body, floor: int) -> int:
@@ -204,14 +223,14 @@ def _top(rows: Sequence[Row], body: Body, floor: int) -> int:
             crossed, misfits = None if repeated else index, misfits + 1
         elif body.is_clean(row):
             reached, misfits = index, 0
-            if not (crossed and body.words):
+            if not (crossed and body.words) or body.is_labelled(row):
                 top = index
         elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
     return top
 
 
-def _bottom(rows: Sequence[Row], body: Body, headed: bool) -> int:
+def _bottom(rows: Sequence[Row], body: Body) -> int:
     stop, misfits = body.stop, 0
     for index in range(body.stop, len(rows)):
         row = rows[index]
@@ -219,7 +238,7 @@ def _bottom(rows: Sequence[Row], body: Body, headed: bool) -> int:
             continue
         if body.is_gappy(row) or (row.numbers & body.numbers and not row.words & body.numbers):
             stop, misfits = index + 1, 0
-        elif body.is_heading(row) and (not rows[index - 1].filled or (body.words and not headed)):
+        elif body.is_heading(row) and (not rows[index - 1].filled or (body.words and not body.headed)):
             break  # another table starts here, or the real one below a list of settings
         elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
@@ -235,8 +254,11 @@ def _starts_a_table(rows: Sequence[Row], index: int, body: Body) -> bool:
 def _continues(above: Sequence[Row], below: Sequence[Row], body: Body) -> bool:
     """Whether the labelled rows above a word are more of the values below it, and not settings."""
     column = columns_in(body.numbers)[0]
-    upper, lower = (
-        [abs(value) for row in part if (value := row.value(column)) is not None] for part in (above, below)
-    )
-    alike = sum(min(lower) / 3 <= value <= max(lower) * 3 for value in upper) if lower else 0
-    return alike * 2 > len(upper)
+    values = [value for row in above[-20:] if (value := row.value(column)) is not None]
+    return sum(is_alike(value, below, column) for value in values) * 2 > len(values)
+
+
+def is_alike(value: float, rows: Sequence[Row], column: int) -> bool:
+    """Whether the value is about as large as the first ones of the column."""
+    sizes = [abs(other) for row in rows[:50] if (other := row.value(column)) is not None]
+    return bool(sizes) and min(sizes) / 3 <= abs(value) <= max(sizes) * 3

@@ -1,14 +1,17 @@
 """The names and units above the body of a table."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gausslab.tables.finder import Body, Row, columns_in
+from gausslab.tables.finder import Body, Row, columns_in, is_alike
 from gausslab.tables.table import ReadOptions
 from gausslab.tables.words import is_unit
+
+_FIGURE = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -83,31 +86,39 @@ def _texts(row: Row) -> list[str]:
 
 
 def _names_above(rows: Sequence[Row], body: Body, first_row: int | None) -> int | None:
-    """Looks up from the first clean row, past spoiled rows, rules, comments and one line of text."""
-    labels = {row.text(column) for row in rows[body.start : body.stop] for column in columns_in(body.words)}
+    """Looks up from the first clean row, past spoiled rows, rules, comments and two lines of text."""
+    data = rows[body.start : body.stop]
     spoiled, notes = None, 0
     for index in range(body.start - 1, -1, -1):
         row = rows[index]
-        if not row.filled or (first_row and body.is_clean(row)):
+        if not row.filled or "".join(_texts(row)) == "#" or (first_row and body.is_clean(row)):
             continue
-        labelled = any(row.text(column) in labels for column in columns_in(row.words & body.words))
-        if body.is_heading(row) and not (labelled and index and rows[index - 1].filled):
+        if row.comment and notes:
+            break
+        if body.is_heading(row):
+            if index and body.is_heading(rows[index - 1]) and _is_spoiled_row(row, data, body):
+                continue
             return index - 1 if index and _are_names_over_units(rows[index - 1], row, body) else index
-        if row.words.bit_count() == len(row.cells) == body.width - 1 and _has_row_names(
-            rows[body.start :][:50]
+        if (
+            row.words.bit_count() == len(row.cells) == body.width - 1
+            and not row.comment
+            and _has_row_names(data)
         ):
             return index
         if row.numbers and len(row.cells) > 1 and not row.comment:
             # Names such as "wavelength, 1, 2, 3", unless a better header stands above.
             full = len(row.cells) == body.width and row.filled & body.numbers == body.numbers
             spoiled = index if full and row.words & body.numbers and row.line != first_row else None
-        elif body.is_gappy(row) and not row.comment:
-            continue
-        elif (row.comment or len(row.cells) < body.width or row.words & body.numbers) and (
-            notes := notes + 1
-        ) > 2:
+        elif (row.comment or not body.is_gappy(row)) and (notes := notes + 1) > 2:
             break
     return spoiled
+
+
+def _is_spoiled_row(row: Row, data: Sequence[Row], body: Body) -> bool:
+    """Whether the words stand around a value like those of the data, as in "about 170"."""
+    column = columns_in(body.numbers)[0]
+    figure = _FIGURE.search(row.text(column))
+    return body.numbers.bit_count() == 1 and figure is not None and is_alike(float(figure[0]), data, column)
 
 
 def _is_units(row: Row) -> bool:

@@ -107,7 +107,10 @@ def _outside_quotes(piece: bytes) -> int:
 
 def is_binary(start: bytes) -> bool:
     """Control characters are rare in text, except as halves of UTF-16 letters."""
-    return not _is_wide(start) and sum(byte < 8 or 13 < byte < 26 for byte in start) > 2 + len(start) / 50
+    return (
+        not _is_wide(start)
+        and sum(byte < 8 or 13 < byte < 26 for byte in start.rstrip(b"\0")) > 2 + len(start) / 50
+    )
 
 
 def _is_wide(raw: bytes) -> bool:

@@ -10,7 +10,15 @@ from gausslab.tables.blocks import State
 from gausslab.tables.finder import columns_in
 from gausslab.tables.grid import Grid
 from gausslab.tables.layout import Layout
-from gausslab.tables.words import gap_reason, is_comment, is_rule, is_statistic, is_subtotal, is_total
+from gausslab.tables.words import (
+    gap_reason,
+    is_comment,
+    is_rule,
+    is_sentence,
+    is_statistic,
+    is_subtotal,
+    is_total,
+)
 
 Flags = NDArray[np.bool_]
 _SUMMARY_ROWS = 20  # the most that are looked for at the end of a table
@@ -50,7 +58,7 @@ def judge_rows(grid: Grid, layout: Layout, end_is_given: bool) -> NDArray[np.uin
             verdicts[_where(grid, 0, is_rule) & ~grid.has_number & (spoiled > 0)] = State.NOTE
             verdicts[_where(grid, 0, lambda text: is_comment(text, 0 in numeric))] = Verdict.COMMENT
     if not end_is_given and grid.size:
-        end = _next_table(grid, verdicts, spoiled, len(numeric))
+        end = _next_table(grid, verdicts, spoiled, numeric)
         verdicts[end:] = Verdict.BELOW
         end = _trim_footer(grid, verdicts[:end], spoiled)
         _trim_summaries(grid, verdicts[:end], numeric)
@@ -79,11 +87,13 @@ def _repeats(grid: Grid, layout: Layout) -> Flags:
     return found
 
 
-def _next_table(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.uint16], numeric: int) -> int:
+def _next_table(
+    grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.uint16], numeric: list[int]
+) -> int:
     """Where a new header follows an empty line, perhaps under a title; else the number of rows."""
     if not spoiled.any() or not (verdicts == State.EMPTY).any():
         return grid.size
-    candidates = np.flatnonzero((spoiled * 2 > numeric) & ~grid.has_number & (verdicts <= State.SHORT))
+    candidates = np.flatnonzero((spoiled * 2 > len(numeric)) & ~grid.has_number & (verdicts <= State.SHORT))
     for row in candidates[:1000].tolist():
         if verdicts[row] == State.NOTE and len(_texts_in(grid, row)) < 2:
             continue  # the title of a section
@@ -98,7 +108,9 @@ def _next_table(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.uin
         # Where every other line is empty, an empty line says nothing.
         spaced = start > 2 and verdicts[start - 3] == State.EMPTY and verdicts[start - 2] == State.ROW
         if start and verdicts[start - 1] == State.EMPTY and not spaced:
-            return int(start)
+            labels = [column for column, _ in _texts_in(grid, row) if column not in numeric]
+            if not (labels and (_alike(grid, labels[0], row) & grid.has_number).any()):
+                return int(start)
     return grid.size
 
 
@@ -116,8 +128,10 @@ def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.ui
         return size
     tail = verdicts[end:]
     wordy = (spoiled[end:size] > 0) & ~grid.has_number[end:size]
-    text_follows = any(_texts_in(grid, row) for row in range(end, min(size, end + 1000)))
-    stops = np.flatnonzero(((tail == State.EMPTY) & text_follows) | (tail == State.NOTE) | wordy)
+    texts = [_texts_in(grid, row) for row in range(end, min(size, end + 1000))]
+    for offset, found in enumerate(texts):  # a spreadsheet pads a footnote to a whole row
+        wordy[offset] |= len(found) == 1 and is_sentence(found[0][1]) and not grid.has_number[end + offset]
+    stops = np.flatnonzero(((tail == State.EMPTY) & any(texts)) | (tail == State.NOTE) | wordy)
     if stops.size:
         end += int(stops[0])
         below = verdicts[end:]
@@ -129,15 +143,21 @@ def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.ui
 def _trim_summaries(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
     for column in grid.coded_columns:
         totals = _where(grid, column, is_total if column in numeric else is_subtotal)[: len(verdicts)]
+        labels_next = (totals & ~grid.has_number[: len(verdicts)])[
+            -_SUMMARY_ROWS:-1
+        ]  # "Mean" above its value
+        totals[len(totals) - len(labels_next) :] |= labels_next & (numeric == [column])
         verdicts[totals & (verdicts == State.ROW)] = Verdict.SUMMARY
     found: list[tuple[int, str]] = []
     for row in range(len(verdicts) - 1, max(len(verdicts) - _SUMMARY_ROWS, 0), -1):
         if verdicts[row] == State.EMPTY:
             continue
+        # A label that other rows share names a group, even if it is "mean".
         labels = [
             text
             for column, text in _texts_in(grid, row)[:2]
-            if (is_total(text) or is_statistic(text)) and (column in numeric or _is_unique(grid, column, row))
+            if (is_total(text) or is_statistic(text))
+            and (column in numeric or _alike(grid, column, row).sum() == 1)
         ]
         if labels:
             found.append((row, labels[0]))
@@ -156,7 +176,6 @@ def _texts_in(grid: Grid, row: int) -> list[tuple[int, str]]:
     return [(column, text) for column in grid.coded_columns if (text := grid.text(column, row))]
 
 
-def _is_unique(grid: Grid, column: int, row: int) -> bool:
-    """A label that other rows share names a group, even if it is "mean"."""
-    codes = grid.codes(column)
-    return codes is None or np.count_nonzero(codes == codes[row]) == 1
+def _alike(grid: Grid, column: int, row: int) -> Flags:
+    """The rows that have the same text in the column as this row has."""
+    return _where(grid, column, grid.text(column, row).__eq__)

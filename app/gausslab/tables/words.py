@@ -15,6 +15,7 @@ _INFINITE = re.compile(
 )
 _BOUND = re.compile(r"[<>≤≥]=? ?(?:[-+−]?[\d.,]+|LO[DQ]|DL)", re.I)
 _COMMENT = re.compile(r"(?:#+|%+|//)(?:\s|$)|##\w")
+_SENTENCE = re.compile(r"[^\W\d](?::| [^\W\d]+) \S")
 _RULE = re.compile(r"[-=_+:|~*─━═ ]*(?:[-=_~*─━═]{2}|:-|-:)[-=_+:|~*─━═ ]*|```\w*")
 
 _SYMBOL = (
@@ -58,6 +59,14 @@ def is_comment(first_cell: str, among_numbers: bool = False) -> bool:
     if not first_cell.startswith(("#", "%", "//")) or gap_reason(first_cell):
         return False
     return among_numbers or bool(_COMMENT.match(first_cell))
+
+
+def is_setting(text: str) -> bool:
+    return "=" in text or ": " in text + " "
+
+
+def is_sentence(text: str) -> bool:
+    return bool(_SENTENCE.search(text))
 
 
 def is_rule(text: str) -> bool:

@@ -69,6 +69,9 @@ class LinedView(QTableView):
         self._shown = model
         for column in range(min(model.columnCount(), 20)):
             self.resizeColumnToContents(column)
+            if model.columnCount() > 1:  # a long title must not push the other columns out of sight
+                widest = max(150, self.horizontalHeader().sectionSizeHint(column))
+                self.setColumnWidth(column, min(self.columnWidth(column) + 10, widest))
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
         self.selectionModel().selectionChanged.connect(self._picked)
@@ -113,24 +116,27 @@ class PreviewDialog(QDialog):
         self.omissions.setFixedHeight(self.fontMetrics().lineSpacing() * 5 + 12)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setFixedHeight(6)
-        buttons = QDialogButtonBox.StandardButton
-        box = QDialogButtonBox(buttons.Cancel | buttons.Reset)
-        self.import_button = box.addButton("&Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.import_button.setDefault(True)
-        self.reset_button = box.button(buttons.Reset)
+        self.import_button, self.reset_button = _button("&Import"), _button("&Reset")
+        box = QDialogButtonBox()
+        box.addButton(self.import_button, QDialogButtonBox.ButtonRole.AcceptRole)
+        box.addButton(_button("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        box.addButton(self.reset_button, QDialogButtonBox.ButtonRole.ResetRole)
         self.reset_button.clicked.connect(partial(self.form.set_options, AUTOMATIC))
         box.accepted.connect(self.accept)
         box.rejected.connect(self.reject)
         self._arrange(box, has_lines=glimpse.kind != "array")
+        self.import_button.setDefault(True)
         self.resize(1080, 620)
         self._show(glimpse, None)
         self._wait()
 
     def _arrange(self, box: QDialogButtonBox, has_lines: bool) -> None:
         top, marking, grids, page = QHBoxLayout(), QHBoxLayout(), QGridLayout(), QVBoxLayout(self)
+        self.message.setMinimumHeight(self.import_button.sizeHint().height())
         top.addWidget(self.message, 1)
         for button in self.answers:
             top.addWidget(button)
+        marking.setSpacing(8)
         marking.addWidget(self._hint)
         for button in self.markers.values():
             marking.addWidget(button)

@@ -132,10 +132,8 @@ class OptionsForm(QWidget):
 
     def show_found(self, understood: ReadOptions) -> None:
         for name, value in asdict(understood).items():
-            if self.fields[name].option() is None:
-                self.fields[name].show_found(value)
-            else:
-                self.fields[name].show_found(None)
+            field = self.fields[name]
+            field.show_found(value if field.option() is None else None)
 
     def _sheet_changed(self) -> None:
         """One sheet's line numbers mean nothing in another."""
