@@ -104,7 +104,7 @@ def as_rows(observations: ArrayLike) -> Array:
     """The observations with shape (N, D). Masked entries become NaN; a numeric array is not copied."""
     try:
         if isinstance(observations, np.ma.MaskedArray):
-            observations = observations.astype(np.float64).filled(np.nan)
+            observations = np.ma.filled(observations.astype(np.float64), np.nan)
         data = np.asarray(observations)
         if data.dtype.kind == "O":
             data = data.astype(np.float64)

@@ -85,7 +85,7 @@ def mardia(rows: Array, fit: JointFit) -> Mardia:
 
 
 def order_statistics(ranks: Integers, n: int, level: float) -> tuple[Array, Array, Array]:
-    """Where the standard normal's k-th smallest of N falls (k from 0): Blom's position and a pointwise band."""
+    """Where the k-th smallest of N standard normals falls (k from 0): Blom's position, and a band."""
     k = ranks + 1.0
     low, high = (scipy.special.betaincinv(k, n + 1 - k, q) for q in ((1 - level) / 2, (1 + level) / 2))
     return normal_quantile((k - 0.375) / (n + 0.25)), normal_quantile(low), normal_quantile(high)

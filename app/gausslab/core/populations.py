@@ -49,7 +49,7 @@ def _contaminated(generator: Generator, out: Array) -> None:
 
 POPULATIONS = {
     "gaussian": Population(3, lambda rng, out: rng.standard_normal(out=out), lambda z: density(z, 0, 1)),
-    "uniform": Population(1.8, _uniform, lambda z: (np.abs(z) <= _ROOT3) / (2 * _ROOT3)),
+    "uniform": Population(1.8, _uniform, lambda z: np.heaviside(_ROOT3 - np.abs(z), 1) / (2 * _ROOT3)),
     "exponential": Population(9, _exponential, lambda z: (z >= -1) * np.exp(-np.abs(z + 1))),
     "laplace": Population(6, _laplace, lambda z: np.exp(-_ROOT2 * np.abs(z)) / _ROOT2),
     "contaminated": Population(

@@ -24,9 +24,9 @@ class Estimate(Generic[V]):
         return Estimate(*(float(np.asarray(part)[index]) for part in parts))
 
     def mapped(self, scale: V | float, shift: V | float = 0.0) -> "Estimate[V]":
-        """The estimate of scale · quantity + shift."""
+        """The estimate of scale · quantity + shift, for scale ≥ 0."""
         return Estimate(
-            self.simulated * scale + shift, self.standard_error * abs(scale), self.theory * scale + shift
+            self.simulated * scale + shift, self.standard_error * scale, self.theory * scale + shift
         )
 
 

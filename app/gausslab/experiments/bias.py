@@ -127,7 +127,7 @@ class Bias:
 
 def curve_sizes(n: int, end: int) -> tuple[int, ...]:
     """Every size to 30, then log-spaced ones to `end`, and `n` itself."""
-    spaced = np.geomspace(30, end, 14).round() if end > 30 else []
+    spaced = np.geomspace(min(end, 30), end, 14).round()
     return tuple(sorted({*range(2, min(end, 30) + 1), *map(int, spaced), n}))
 
 

@@ -60,13 +60,13 @@ def factor_of(truth: JointTruth) -> Array:
     """L with LLᵀ = the correlations: it turns independent standard normals into correlated ones."""
     if np.linalg.eigvalsh(truth.correlation)[0] < 1e-13:
         raise InputError("The covariance is singular, so there is no Gaussian to simulate.")
-    return np.linalg.cholesky(truth.correlation)
+    return np.asarray(np.linalg.cholesky(truth.correlation))
 
 
 def edited_vectors(scenario: Scenario, truth: JointTruth) -> Array:
     """The stored points that suit this dimension and sample size, measured from the truth's origin."""
     vectors = [vector for vector in scenario.vectors[: truth.n] if len(vector) == truth.dim]
-    return np.array(vectors).reshape(-1, truth.dim) + (scenario.origin - truth.origin)
+    return np.array(vectors, np.float64).reshape(-1, truth.dim) + (scenario.origin - truth.origin)
 
 
 def _read(run: Ledger[Moments], scenario: Scenario) -> Cloud:

@@ -144,9 +144,9 @@ class SpectrumPlan:
     def _tally(self, start: int, count: int) -> Job[Array]:
         """Power sums of the corrected estimate's eigenvalues, the shrunk estimate's, and ln|Σ_ML|/|Σ|."""
         dim, n = self.draws.dim, self.n
-        for scatter in self.draws.scatters(start, count, (n,)):
+        steps = self.draws.scatters(start, count, (n,))
+        while (scatter := next(steps)) is None:
             yield
-        assert scatter is not None
         factor = np.frombuffer(self.draws.factor_bytes).reshape(dim, dim)
         rows = []
         for some in np.array_split(scatter.T / n, max(count * dim // 500, 1)):
@@ -192,7 +192,7 @@ def _read_spectrum(run: Ledger[Array], scenario: Scenario) -> Spectrum:
     return Spectrum(
         truth=truth,
         repeats=run.done,
-        eigenvalues=np.linalg.eigvalsh(truth.covariance)[::-1],
+        eigenvalues=np.asarray(np.linalg.eigvalsh(truth.covariance)[::-1]),
         corrected=tallies.average(corrected, run.done, np.nan).mapped(unit),
         shrunk=tallies.average(shrunk, run.done, np.nan).mapped(unit),
         log_determinant_ml=ml,

@@ -28,7 +28,7 @@ _RECENT = 300
 
 @dataclass(frozen=True, eq=False)
 class JointPathPlan:
-    """In standard units. Observations are `source @ mix + shift`, where the source is the stream or the data."""
+    """In standard units. Observations are `(source − shift) @ mix`; the source is the stream or the data."""
 
     seed: int
     schedule: Schedule
@@ -102,7 +102,7 @@ _SERIES = ("running mean", "running covariance", "mean", "covariance")
 
 @dataclass(frozen=True, eq=False)
 class JointPath:
-    """For the pair in view: means (steps, 2), measured from the truth's origin, and covariances (steps, 2, 2)."""
+    """For the pair in view: means (steps, 2), from the truth's origin, and covariances (steps, 2, 2)."""
 
     truth: JointTruth
     total: int

@@ -53,7 +53,7 @@ class Likelihood:
 def _read(run: Ledger[Sums], scenario: Scenario) -> Likelihood:
     sample = read_sample(run, scenario)
     truth, fit = sample.truth, sample.fit
-    # Left to itself the candidate starts a few standard errors from the truth, so that there is a hill to climb.
+    # By default the candidate starts a few standard errors from the truth, so there is a hill to climb.
     mean = truth.centre + 1.5 * truth.sd / math.sqrt(fit.n)
     if scenario.candidate_mean is not None:
         mean = scenario.candidate_mean - truth.origin

@@ -24,9 +24,8 @@ class Recorder:
     def __init__(self, total: int, linear: bool = False) -> None:
         spaced = np.r_[np.geomspace(1, total, _BUCKETS), np.linspace(1, total, _BUCKETS if linear else 0)]
         midway = [max(total // 2, 1), total // 2 + 1] if linear else []
-        self._edges = np.unique(
-            np.r_[spaced.round(), midway].astype(np.int64)
-        )  # the last step of each bucket
+        # The last step of each bucket.
+        self._edges: Integers = np.unique(np.r_[spaced.round(), midway].astype(np.int64))
         self._series: dict[str, Array] = {}
 
     def stretch(self, done: int, count: int) -> Stretch:
@@ -46,7 +45,7 @@ class Recorder:
             pick(kept, pick.reduceat(values, stretch.starts), out=kept)
 
     def steps(self, done: int) -> Integers:
-        return np.minimum(self._edges[: np.searchsorted(self._edges, done) + (done > 0)], done)
+        return self._edges[: int(np.searchsorted(self._edges, done)) + (done > 0)].clip(max=done)
 
     def get(self, name: str, done: int, shape: tuple[int, ...] = ()) -> Array:
         """One value for each of `steps(done)`; NaN if the series is not kept."""

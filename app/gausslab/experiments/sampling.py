@@ -49,9 +49,8 @@ class SamplingPlan:
 class SamplingRun(Ledger[Tally]):
     def __init__(self, plan: SamplingPlan) -> None:
         self.plan, n = plan, plan.n
-        spread = math.sqrt(theory.scatter_variance(max(n, 2), POPULATIONS[plan.population].kurtosis)) / max(
-            n, 2
-        )
+        size, kurtosis = max(n, 2), POPULATIONS[plan.population].kurtosis
+        spread = math.sqrt(theory.scatter_variance(size, kurtosis)) / size
         self.spans = np.array(
             [[-4 / math.sqrt(n), 4 / math.sqrt(n)], [max(1 - 4 * spread, 0), 1 + 4 * spread]]
         )
@@ -142,7 +141,7 @@ def _read(run: SamplingRun, scenario: Scenario) -> Sampling:
     latest = tally.recent[:2, -1] * [1, (n - 1) / n] if m else np.full(2, np.nan)
 
     def histogram(row: int, unit: float, shift: float) -> Histogram:
-        edges = np.linspace(*run.spans[row], BINS + 1)
+        edges = np.linspace(run.spans[row, 0], run.spans[row, 1], BINS + 1)
         width = edges[1] - edges[0]
         x = np.linspace(edges[0] + width / 8, edges[-1], 200)
         height = density(x, 0, n**-0.5) if row == 0 else theory.ml_variance_density(x, n) if n > 1 else None

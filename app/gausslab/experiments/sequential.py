@@ -66,7 +66,7 @@ class Sequential:
         return self.truth.origin + self.means[estimator].last
 
     def running_bands(self) -> tuple[Array, tuple[Array, Array], tuple[Array, Array]]:
-        """Steps, and where 95% of running means and of running ML variances lie while the truth holds still."""
+        """Steps, and where 95% of running means and running ML variances lie while the truth holds still."""
         n = self.n[self.true_mean == self.truth.centre].astype(np.float64)
         n = np.unique(np.r_[n[:12], n[12::8], n[-1:]])
         low, high = theory.ml_variance_band(n) if len(n) else (n, n)
@@ -90,7 +90,7 @@ def _read(run: SequentialRun, scenario: Scenario) -> Sequential:
 
     moved, expected, noise, errors = get("truth"), get("expected"), get("noise"), get("errors", 3, 3).T
     running_bias = moved * (plan.total // 2) / n
-    exact = [(expected - moved) ** 2 + noise, np.nan, 1 / n + running_bias**2]
+    exact: list[Array | float] = [(expected - moved) ** 2 + noise, np.nan, 1 / n + running_bias**2]
     return Sequential(
         truth=truth,
         total=plan.total,

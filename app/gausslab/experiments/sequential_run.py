@@ -74,7 +74,7 @@ class SequentialRun:
     def _step(self, count: int, pool: Pool) -> None:
         plan, stretch = self.plan, self.recorder.stretch(self.done, count)
         n = np.arange(self.done + 1.0, self.done + count + 1)
-        truth = plan.jump * (n > plan.total // 2) if plan.jump else np.broadcast_to(0.0, count)
+        truth = np.where(n > plan.total // 2, plan.jump, 0) if plan.jump else np.broadcast_to(0.0, count)
         x, gains = pool.each([partial(self._observe, truth), partial(plan.recipe.schedule.at, n)])
         tasks = [
             partial(self._robbins_monro, x, n, gains, stretch),
@@ -83,7 +83,7 @@ class SequentialRun:
         tasks += [partial(runs.step, n, gains, truth, stretch) for runs in self._others]
         own, running, *others = pool.each(tasks)
         means = [np.array([*own, running])[..., None], *others]
-        errors = sum(_error_sums(mean, truth[stretch.ends]) for mean in means)
+        errors = np.sum([_error_sums(mean, truth[stretch.ends]) for mean in means], axis=0)
         self.recorder.put("errors", stretch, np.moveaxis(errors, -1, 0))
         self.recorder.put("fan", stretch, np.hstack([mean[0] for mean in means[:2]])[:, :FAN])
         self.recorder.keep("truth", stretch, truth)
@@ -116,7 +116,7 @@ class SequentialRun:
             self._noise, self._expected = noise[-1], expected[-1]
             keep("noise", stretch, noise)
             keep("expected", stretch, expected)
-        return mean[stretch.ends, 0]
+        return mean[:, 0].take(stretch.ends)
 
     def _robbins_monro(self, x: Array, n: Array, gains: Array, stretch: Stretch) -> Array:
         """Gives the mean and its Polyak–Ruppert average per bucket."""

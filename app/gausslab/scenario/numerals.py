@@ -14,7 +14,7 @@ _GROUPED = re.compile(
 
 
 def parse_real(text: str) -> float:
-    """Takes an exponent, and a decimal point or comma. "1,000" could be either of two numbers, so it is refused."""
+    """Takes an exponent, and a decimal point or comma. "1,000" could be two numbers, so it is refused."""
     typed = _tidy(text)
     grouped = _GROUPED.fullmatch(typed)
     if grouped and not grouped["rest"] and typed.count(grouped["mark"]) == 1:
