@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from math import isfinite, nan
 
 import numpy as np
@@ -16,6 +16,7 @@ from gausslab.tables.words import MISSING, split_quantity
 
 # A cell's code is 0 for a number or a gap, k > 0 for its column's k-th text, or one of these.
 OPEN_POINT, OPEN_COMMA = -1, -2  # 1.234 and 1,234, held as 1.234 until the decimal mark is known
+_ONCE = repeat(1)
 _OPEN = {Form.POINT_OR_GROUP: OPEN_POINT, Form.COMMA_OR_GROUP: OPEN_COMMA}
 Texts = dict[int, tuple[NDArray[np.int32], list[str]]]  # codes and texts of the columns that have any
 
@@ -52,14 +53,14 @@ class Block:
 
 
 def read_cells(
-    cells: Iterable[Cell], column: int, plan: Plan
+    cells: Iterable[Cell], column: int, plan: Plan, times: Iterable[int] = _ONCE
 ) -> tuple[list[float], list[int], list[str], list[int]]:
-    """One column's values, codes, texts and count of each form."""
+    """One column's values, codes, texts and count of each form. Each cell stands for `times` equal ones."""
     values, codes, forms = [], [], [0] * len(Form)
     texts: dict[str, int] = {}
     unit = plan.units.get(column)
     refused = {".": Form.COMMA, ",": Form.POINT}.get(plan.decimal or "")
-    for cell in cells:
+    for cell, count in zip(cells, times, strict=False):
         value, code = nan, 0
         if not isinstance(cell, str) and isfinite(cell):
             value = cell
@@ -73,7 +74,7 @@ def read_cells(
                 code = texts[text] = len(texts) + 1
             else:
                 value, form = number
-                forms[form] += 1
+                forms[form] += count
                 code = _OPEN.get(form, 0)
         values.append(value)
         codes.append(code)

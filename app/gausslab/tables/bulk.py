@@ -133,7 +133,8 @@ class Bulk:
                 numeric.append(column)
             rest = ~np.isfinite(values[column])
             places, distinct = pd.factorize(cells[rest])
-            found, codes, words, forms[column] = read_cells(map(str, distinct.tolist()), column, plan)
+            times = np.bincount(places + 1)[1:].tolist()
+            found, codes, words, forms[column] = read_cells(map(str, distinct.tolist()), column, plan, times)
             values[column, rest] = np.array([*found, np.nan])[places]
             if any(codes):
                 texts[column] = np.zeros(len(frame), np.int32), words

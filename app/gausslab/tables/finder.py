@@ -65,7 +65,7 @@ class Body:
         """Words over the numbers, and a name for most columns; row names need none."""
         if self.is_labelled(row) or (len(row.cells) == 2 and row.text(0)[-1:] == ":" != row.text(1)[-1:]):
             return False
-        if row.comment and (row.numbers or any(is_setting(str(cell)) for cell in row.cells)):
+        if row.comment and (row.numbers or is_setting(row.text(0))):
             return False
         named = (self.numbers | self.words) & ~1 or 1
         covered, words = row.filled, row.words & ~row.echoes

@@ -56,7 +56,7 @@ def _best(rivals: dict[str | None, Layout], options: ReadOptions) -> Layout:
         return plain, named[mark], mark != " " or named[mark] or not rivals[mark].body.words, digits[mark]
 
     best = max(rivals, key=merit)
-    if best == "," and not named[best] and digits.get(" ", 0) > digits[best] and _only_counts(rivals[best]):
+    if best == "," and not named[best] and digits.get(" ", 0) > digits[best] and _is_open(rivals):
         raise _question(rivals[best], (" ", "split at spaces"), "split at commas", options)
     if best in (",", ONE_COLUMN) and "," in rivals:
         return _settle_commas(rivals[","], rivals.get(ONE_COLUMN), options)
@@ -69,8 +69,11 @@ def _digits(layout: Layout, lines: set[int]) -> int:
     return len(re.sub(r"\D+", "", "".join(texts)))
 
 
-def _only_counts(layout: Layout) -> bool:
-    return not any("." in row.text(c) for row in layout.data for c in columns_in(row.numbers))
+def _is_open(rivals: dict[str | None, Layout]) -> bool:
+    """Whether "north 1,5" could hold a decimal comma: not beside points, nor in "Run 1", "Run 2" and so on."""
+    split, spaced = rivals[","], rivals[" "]
+    numbered = len(spaced.body.labels) == 1 and len(split.body.labels) == len(split.data)
+    return not numbered and not any("." in row.text(c) for row in split.data for c in columns_in(row.numbers))
 
 
 def _try(separator: str, sample: Sequence[Stretch], options: ReadOptions) -> Layout | None:

@@ -30,6 +30,10 @@ from gausslab.tables.splitting import Record
 from gausslab.tables.table import ReadOptions, Table
 
 _BLOCK_CELLS = 30_000
+_TOO_LARGE = (
+    f"spans more than the limit of {MAX_SHEET_CELLS:,} cells. Delete any stray cell far from the table."
+)
+_PLAIN = (float, str)
 
 
 @contextmanager
@@ -42,7 +46,9 @@ def open_workbook(file: BinaryIO, name: str) -> Iterator[CalamineWorkbook]:
             yield book
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile) as error:
+        if "Cell limit" in str(error):
+            raise InputError(f"A sheet of {name} {_TOO_LARGE}") from None
         raise InputError(f"{name} is damaged, or is not an .xlsx, .xls or .ods workbook.") from None
 
 
@@ -68,7 +74,7 @@ def _load_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
         raise InputError(f'There is no sheet "{excerpt(wanted)}". The sheets are {listed}.')
     sheet = book.get_sheet_by_name(found, load_merged_cells=False)
     if sheet.height * sheet.width > MAX_SHEET_CELLS:
-        raise InputError(f'Sheet "{excerpt(found)}" spans more cells than the limit of {MAX_SHEET_CELLS:,}.')
+        raise InputError(f'Sheet "{excerpt(found)}" {_TOO_LARGE}')
     return sheet
 
 
@@ -79,7 +85,8 @@ def sheet_rows(sheet: CalamineSheet, first_line: int = 1) -> Iterator[Record]:
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for line, row in enumerate(rows, 1):
         if line >= first_line:
-            yield line, [cell if isinstance(cell, float | str) else _cell(cell) for cell in row]
+            cells = row if row.count("") < len(row) else ()
+            yield line, [cell if isinstance(cell, _PLAIN) else _cell(cell) for cell in cells]
 
 
 def _cell(value: object) -> Cell:

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from gausslab.errors import InputError
-from gausslab.tables.problems import AmbiguousError
+from gausslab.tables.problems import AmbiguousError, excerpt
 from gausslab.tables.table import AUTOMATIC, Glimpse, ReadOptions, Table
 from gausslab.ui.importing.form import OptionsForm
 from gausslab.ui.importing.models import LinedModel, ReadModel, SourceModel
@@ -96,6 +96,7 @@ class PreviewDialog(QDialog):
         self.form.changed.connect(self._reread)
         self.message = _label()
         self.message.setWordWrap(True)
+        self.message.setMinimumWidth(300)  # or one long word would widen the dialog
         self.answers = [_button(), _button()]
         for index, button in enumerate(self.answers):
             button.clicked.connect(partial(self._answer, index))
@@ -179,7 +180,7 @@ class PreviewDialog(QDialog):
         if isinstance(outcome, Table):
             rows, columns = _count(len(outcome.lines), "row"), _count(len(outcome.columns), "column")
             labels = f" and {len(outcome.labels):,} of text" if outcome.labels else ""
-            self.message.setText(f"{outcome.name}: {rows}, {columns} of numbers{labels}")
+            self.message.setText(f"{excerpt(outcome.name, 60)}: {rows}, {columns} of numbers{labels}")
         else:
             self.message.setText(outcome.question if isinstance(outcome, AmbiguousError) else str(outcome))
 
