@@ -153,11 +153,16 @@ def find_body(rows: Sequence[Row], from_line: int = 0) -> Body | None:
     for seed in sorted(_runs(rows, floor), key=len, reverse=True)[:20]:
         if not any(body.start <= seed[0] < body.stop for body in bodies):
             bodies.append(_grow(rows, seed, floor))
-    if from_line:
-        return min(bodies, key=lambda body: body.start, default=None)
+    if not bodies:
+        return None
+    return min(bodies, key=lambda body: body.start) if from_line else weightiest(bodies)
+
+
+def weightiest(bodies: Sequence[Body]) -> Body:
+    """A list of settings above a table with a header is passed over, however long it is."""
     last_headed = max((body.start for body in bodies if body.headed), default=0)
-    bodies = [body for body in bodies if not (body.is_like_settings and body.stop <= last_headed)]
-    return max(bodies, key=lambda body: (body.weight, body.start), default=None)
+    tables = [body for body in bodies if not (body.is_like_settings and body.stop <= last_headed)]
+    return max(tables, key=lambda body: (body.weight, body.start))
 
 
 def _runs(rows: Sequence[Row], floor: int) -> Iterator[list[int]]:

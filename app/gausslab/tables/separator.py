@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gausslab.tables.finder import columns_in
+from gausslab.tables.finder import columns_in, weightiest
 from gausslab.tables.layout import Layout, lay_out
 from gausslab.tables.problems import AmbiguousError, excerpt
 from gausslab.tables.splitting import Dialect, aligned_spans
@@ -35,7 +35,8 @@ def lay_out_text(sample: Sequence[Stretch], options: ReadOptions) -> Layout | No
     ]
     if not layouts:
         return None
-    heaviest = max(layouts, key=lambda layout: layout.body.weight)
+    body = weightiest([layout.body for layout in layouts])
+    heaviest = next(layout for layout in layouts if layout.body is body)
     if options.first_row or options.header:
         heaviest = min(layouts, key=lambda layout: layout.data[0].line)
     rivals = {layout.separator: layout for layout in layouts if _covers(layout, heaviest)}
@@ -70,7 +71,7 @@ def _digits(layout: Layout, lines: set[int]) -> int:
 
 
 def _is_open(rivals: dict[str | None, Layout]) -> bool:
-    """Whether "north 1,5" could hold a decimal comma: not beside points, nor in "Run 1", "Run 2" and so on."""
+    """Whether "north 1,5" could hold a decimal comma: not beside points, nor after "Run 1", "Run 2"."""
     split, spaced = rivals[","], rivals[" "]
     numbered = len(spaced.body.labels) == 1 and len(split.body.labels) == len(split.data)
     return not numbered and not any("." in row.text(c) for row in split.data for c in columns_in(row.numbers))
