@@ -46,8 +46,8 @@ REASONS: dict[int, str] = {
 
 
 def judge_rows(grid: Grid, layout: Layout, end_is_given: bool) -> NDArray[np.uint8]:
-    """For each row 0 if it is kept, or else a key of `REASONS`."""
-    verdicts = grid.states.copy()
+    """For each row 0 if it is kept, or else a key of `REASONS`. Overwrites the grid's states."""
+    verdicts = grid.states
     numeric = [column for column in columns_in(layout.body.numbers) if column < grid.width]
     spoiled = np.zeros(grid.size, np.uint16)  # how many words stand where numbers should
     for column in set(numeric) & set(grid.coded_columns):
@@ -123,7 +123,10 @@ def _last(flags: Flags) -> int:
 def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.uint16]) -> int:
     """After the last clean row, the table ends at the first empty line or line of text."""
     size = len(verdicts)
-    end = _last((verdicts == State.ROW) & grid.has_number[:size] & (spoiled[:size] == 0))
+    clean = verdicts == State.ROW
+    clean &= grid.has_number[:size]
+    clean &= spoiled[:size] == 0
+    end = _last(clean)
     if end == 0:
         return size
     tail = verdicts[end:]
