@@ -20,15 +20,18 @@ from gausslab.experiments.experiment import Experiment, Progress, finish
 from gausslab.experiments.joint_path import JOINT_PATH
 from gausslab.experiments.likelihood import LIKELIHOOD
 from gausslab.experiments.pictures import DISTRIBUTION, SCATTER
+from gausslab.experiments.pool import open_pool
 from gausslab.experiments.sample import SAMPLE, THREE_SAMPLES, WHOLE_STREAM
 from gausslab.experiments.sampling import SAMPLING
 from gausslab.experiments.sequential import ENSEMBLE, TRACE, Sequential
-from gausslab.experiments.truth import truth_of
 from gausslab.scenario import storage
+from gausslab.scenario.parameters import Count
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import ReadOptions, Table
 
 MAX_ROWS = 100_000
+_BIAS_VIEW = "bias-average"  # other populations are drawn only for the Bias view
+_STOP = Count("stop_at", "", 0, 10**11)
 EXPERIMENTS: dict[str, Experiment[Any]] = {
     "sample": SAMPLE,
     "whole_stream": WHOLE_STREAM,
@@ -79,15 +82,18 @@ def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
     """Reads a data file. Options: sheet, encoding, separator, decimal, header, first_row and last_row."""
     from gausslab.tables import reader  # pandas is slow to import
 
+    _only(options, " ".join(vars(ReadOptions())))
     return reader.read_table(source if isinstance(source, bytes) else Path(source), ReadOptions(**options))
 
 
 def report(table: Table, **settings: Any) -> reports.Report:
     """Fits, intervals and tests for a table's `columns` (all the numeric ones by default)."""
-    columns = settings.pop("columns", None) or [
-        c.name for c in table.columns if c.name != settings.get("group")
-    ]
-    with np.errstate(all="ignore"):
+    if not isinstance(table, Table):
+        raise InputError("The data must be a table, as read_table gives.")
+    every = [column.name for column in table.columns if column.name != settings.get("group")]
+    columns = settings.pop("columns", None) or every
+    _only(settings, "group excluded level content lower_limit upper_limit")
+    with open_pool(1), np.errstate(all="ignore"):
         return reports.report(Scenario().but(data=table, columns=columns, **settings))
 
 
@@ -103,6 +109,9 @@ def run(name: str, scenario: Scenario, *, threads: int | None = None, stop_at: i
     """The last snapshot of one of the window's experiments, or the one after `stop_at` items."""
     if name not in EXPERIMENTS:
         raise InputError(f"There is no experiment {name!r}. Choose from {', '.join(EXPERIMENTS)}.")
+    if EXPERIMENTS[name] in (BIAS, ESTIMATOR_CURVES, SAMPLING):
+        scenario = scenario.but(view=_BIAS_VIEW)
+    stop_at = stop_at if stop_at is None else _STOP.checked(stop_at)
     return finish(EXPERIMENTS[name], scenario, threads, stop_at=stop_at)
 
 
@@ -110,8 +119,9 @@ def bias(
     *, max_n: int | None = None, threads: int | None = None, progress: Progress | None = None, **settings: Any
 ) -> Bias:
     """Averages the estimators over `repeats` samples of size `n`, or of every size from `n` to `max_n`."""
-    scenario = Scenario(view="bias-average").but(**settings)
-    n = truth_of(scenario).n
+    _only(settings, "n repeats population mean variance seed")
+    scenario = Scenario(view=_BIAS_VIEW).but(**settings)
+    n = scenario.n
     end = n if max_n is None else MAX_N.checked(max_n)
     if not n <= end < n + MAX_ROWS:
         raise InputError(f"The largest N must be from N = {n:,} to {n + MAX_ROWS - 1:,}, not {end:,}.")
@@ -126,6 +136,7 @@ def converge(
     **settings: Any,
 ) -> Convergence:
     """Follows one stream to `max_n` observations."""
+    _only(settings, "mean variance seed")
     return finish(CONVERGENCE, Scenario().but(draws=max_n, **settings), threads, progress)
 
 
@@ -133,6 +144,9 @@ def sequential(
     *, n: int = Scenario.stream, threads: int | None = None, progress: Progress | None = None, **settings: Any
 ) -> Sequential:
     """Running ML and Robbins–Monro over `n` observations: by default one run, with gain 1/n."""
+    _only(
+        settings, "gain power offset start start_variance scaling known_variance jump runs mean variance seed"
+    )
     return finish(ENSEMBLE, Scenario(power=1, runs=1).but(stream=n, **settings), threads, progress)
 
 
@@ -140,5 +154,18 @@ def multivariate(
     *, threads: int | None = None, progress: Progress | None = None, **settings: Any
 ) -> AverageCovariance:
     """Averages the covariance estimates over `repeats` samples of size `n` in `dim` dimensions."""
+    _only(settings, "dim correlation structure covariance n repeats mean variance seed")
     typed = {"structure": "typed"} if "covariance" in settings else {}
-    return finish(COVARIANCE, Scenario().but(**typed | settings), threads, progress)
+    scenario = Scenario().but(**typed | settings)
+    if typed or scenario.structure == "typed":
+        size = len(scenario.covariance)
+        for name, fixed in {"dim": size, "structure": "typed", "correlation": None, "variance": None}.items():
+            if settings.get(name, fixed) != fixed:
+                raise InputError(f"A typed covariance matrix sets the {name} too, so leave that out.")
+    return finish(COVARIANCE, scenario, threads, progress)
+
+
+def _only(settings: dict[str, Any], names: str) -> None:
+    """A setting that would have no effect is refused, not ignored."""
+    for name in sorted(settings.keys() - set(names.split())):
+        raise InputError(f"There is no setting called {name[:40]!r} here. Use: {', '.join(names.split())}.")

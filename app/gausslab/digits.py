@@ -15,7 +15,7 @@ def number(value: float, digits: int = 6, scale: float = math.nan) -> str:
         digits = min(digits + _decade(value) - _decade(scale), 17)
     if 1 <= abs(value) < 1e7:
         digits = max(digits, _decade(value) + 1)
-    shortest = len(f"{value!r}".partition("e")[0].replace(".", "").strip("-0"))
+    shortest = len(repr(float(value)).partition("e")[0].replace(".", "").strip("-0"))
     return _typeset(f"{value + 0.0:.{min(digits, max(shortest, 7))}g}")
 
 
@@ -23,10 +23,12 @@ def with_error(value: float, error: float) -> str:
     """A value and its standard error, both to the error's second digit."""
     if not (math.isfinite(value) and 0 < error < math.inf):
         return number(value)
-    last = _decade(float(f"{error:.1e}")) - 1
+    last = int(f"{error:.1e}".partition("e")[2]) - 1
     leading = max(_decade(value or error), last + 1)
+    if leading - last > 16:  # the error is finer than a float can show
+        return f"{number(value, 17)} ± {number(error, 2)}"
     if (last < -8 and leading < -3) or (leading > 6 and last > 0):
-        unit, places = 10.0**leading, min(leading - last, 16)
+        unit, places = 10.0**leading, leading - last
         return _typeset(f"({value / unit:.{places}f} ± {error / unit:.{places}f})e{leading}")
     places = max(-last, 0)
     return _typeset(f"{round(value, -last) + 0.0:.{places}f} ± {round(error, -last):.{places}f}")
@@ -43,6 +45,8 @@ def percent(share: float, digits: int = 4) -> str:
 
 
 def duration(seconds: float) -> str:
+    if not math.isfinite(seconds):
+        return NONE
     for unit, length in (("days", 86_400), ("h", 3600), ("min", 60)):
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"

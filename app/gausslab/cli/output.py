@@ -24,18 +24,16 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def plain(value: Any) -> Any:
     """The value in JSON's own types, with null for what is not finite."""
     if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+        return np.where(np.isfinite(value), value, np.array(None)).tolist()
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    return (
-        {each.name: plain(getattr(value, each.name)) for each in fields(value)}
-        if is_dataclass(value)
-        else value
-    )
+    if is_dataclass(value):
+        return {each.name: plain(getattr(value, each.name)) for each in fields(value)}
+    return value
 
 
 def print_json(value: object) -> None:

@@ -11,9 +11,11 @@ _WIDE = 128  # from this row length on, a Python loop over rows beats a serial p
 
 
 def accumulate(values: Array) -> Array:
-    """Running sums along the first axis, in place and strictly in order."""
+    """Running sums along the first axis, strictly in order. It may overwrite `values`."""
+    if values[0].size == 1:  # only this form of `cumsum` lets other threads run
+        return np.cumsum(values).reshape(values.shape)
     if values[0].size < _WIDE:
-        return np.cumsum(values, axis=0, out=values)
+        return np.cumsum(values, axis=0)
     for row in range(1, len(values)):
         values[row] += values[row - 1]
     return values

@@ -63,16 +63,21 @@ def ellipse(mean: Array, covariance: Array, share: float, points: int = 97) -> A
     return np.asarray(mean[:, None] + radius(share) * sd[:, None] * np.cos([angle, angle - lag]))
 
 
-def shrink(covariance_ml: Array, n: int) -> tuple[Array, float]:
-    """Oracle approximating shrinkage (Chen, Wiesel, Eldar and Hero 2010), and the weight of its target.
+def shrinkage(covariance_ml: Array, n: int) -> Array:
+    """Oracle approximating shrinkage (Chen, Wiesel, Eldar and Hero 2010): a weight per matrix (..., D, D).
 
-    Blends Σ_ML with its average variance times I. Like scikit-learn, it drops the paper's 2/D terms.
+    Like scikit-learn, it drops the paper's 2/D terms.
     """
-    dim = len(covariance_ml)
+    dim = covariance_ml.shape[-1]
+    level = np.einsum("...ii", covariance_ml)[..., None, None] / dim
+    with np.errstate(all="ignore"):
+        energy = np.mean(np.square(covariance_ml / level), axis=(-2, -1))
+        gap = (n + 1) * (energy - 1 / dim)
+        return np.where(gap > energy + 1, (energy + 1) / gap, 1.0)
+
+
+def shrink(covariance_ml: Array, n: int) -> tuple[Array, float]:
+    """Σ_ML blended with its average variance times I, and the weight of that target."""
+    dim, weight = len(covariance_ml), float(shrinkage(covariance_ml, n))
     level = float(np.trace(covariance_ml)) / dim
-    if not level > 0:
-        return covariance_ml, 1.0
-    energy = float(np.mean(np.square(covariance_ml / level)))
-    gap = (n + 1) * (energy - 1 / dim)
-    weight = min((energy + 1) / gap, 1.0) if gap > 0 else 1.0
     return (1 - weight) * covariance_ml + weight * level * np.eye(dim), weight

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import scipy
 
+from gausslab.core.arrays import Array
 from gausslab.core.estimates import Fit
 from gausslab.core.theory import c4, normal_distribution, normal_quantile
 
@@ -73,16 +74,19 @@ def tolerance_factors(n: int, content: float, level: float) -> tuple[float, floa
     """
     if n < 2:
         return math.nan, math.nan
-    z, weights = np.polynomial.hermite_e.hermegauss(96)
+    z, weights = _hermite()
     r_squared = scipy.special.chndtrix(content, 1, z * z / n)
 
     def shortfall(log_k: float) -> float:
         chances = scipy.special.chdtrc(n - 1, (n - 1) * r_squared * math.exp(-2 * log_k))
         return float(weights @ chances / weights.sum() - level)
 
-    root = math.sqrt(n)
-    one_sided = scipy.special.nctdtrit(n - 1, float(normal_quantile(content)) * root, level) / root
-    return math.exp(scipy.optimize.brentq(shortfall, -10, 25, xtol=1e-13)), float(one_sided)
+    root, quantile = math.sqrt(n), float(normal_quantile(content))
+    if n <= 10**8:
+        one_sided = float(scipy.special.nctdtrit(n - 1, quantile * root, level)) / root
+    else:  # scipy's series gives out, and the Gaussian limit is right to about seven digits
+        one_sided = quantile + float(normal_quantile(level)) * math.sqrt(1 + quantile**2 / 2) / root
+    return math.exp(scipy.optimize.brentq(shortfall, -10, 25, xtol=1e-13)), one_sided
 
 
 def share_outside(fit: Fit, low: float, high: float) -> tuple[float, float]:
@@ -92,6 +96,11 @@ def share_outside(fit: Fit, low: float, high: float) -> tuple[float, float]:
     gaps = np.array([low - fit.mean, fit.mean - high])
     predictive = scipy.special.stdtr(fit.n - 1, gaps / (fit.sd_corrected * math.sqrt(1 + 1 / fit.n)))
     return float(normal_distribution(gaps / fit.sd_ml).sum()), float(predictive.sum())
+
+
+@cache
+def _hermite() -> tuple[Array, Array]:
+    return np.polynomial.hermite_e.hermegauss(96)
 
 
 def _around(fit: Fit, factor: float) -> Interval:

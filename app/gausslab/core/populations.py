@@ -49,8 +49,8 @@ def _contaminated(generator: Generator, out: Array) -> None:
 
 POPULATIONS = {
     "gaussian": Population(3, lambda rng, out: rng.standard_normal(out=out), lambda z: density(z, 0, 1)),
-    "uniform": Population(1.8, _uniform, lambda z: np.heaviside(_ROOT3 - np.abs(z), 1) / (2 * _ROOT3)),
-    "exponential": Population(9, _exponential, lambda z: (z >= -1) * np.exp(-np.abs(z + 1))),
+    "uniform": Population(1.8, _uniform, lambda z: np.where(np.abs(z) <= _ROOT3, 0.5 / _ROOT3, 0)),
+    "exponential": Population(9, _exponential, lambda z: np.where(z >= -1, np.exp(-np.abs(z + 1)), 0)),
     "laplace": Population(6, _laplace, lambda z: np.exp(-_ROOT2 * np.abs(z)) / _ROOT2),
     "contaminated": Population(
         3 * (1 - _SHARE + _SHARE * _WIDER**4) * _NARROW**4,

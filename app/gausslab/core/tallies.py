@@ -34,11 +34,12 @@ def power_sums(values: Array, order: int = 2) -> Array:
     """Σu, Σu² and, for order 4, Σu³ and Σu⁴ over the last axis; the powers run along the first.
 
     Pass values that are centred near their expectation, so that the variance keeps its digits.
+    A row's sums do not depend on the other rows, as with `einsum` they would in the last digit.
     """
-    sums = [np.einsum("...i->...", values), _dot(values, values)]
+    sums = [values.sum(axis=-1), np.vecdot(values, values)]
     if order == 4:
         squares = values * values
-        sums += [_dot(squares, values), _dot(squares, squares)]
+        sums += [np.vecdot(squares, values), np.vecdot(squares, squares)]
     return np.array(sums)
 
 
@@ -65,8 +66,3 @@ def spread(sums: Array, count: int, theory: ArrayLike) -> Estimate[Array]:
     about_mean = average_square(sums, count, sums[0] / max(count, 1), theory)
     factor = count / (count - 1) if count > 1 else np.nan
     return Estimate(about_mean.simulated * factor, about_mean.standard_error * factor, about_mean.theory)
-
-
-def _dot(a: Array, b: Array) -> Array:
-    """Unlike `vecdot`, `einsum` lets other threads run."""
-    return np.asarray(np.einsum("...i,...i->...", a, b))

@@ -7,7 +7,7 @@ import numpy as np
 
 from gausslab.core import tallies
 from gausslab.core.arrays import Array, Integers
-from gausslab.core.covariance import shrink
+from gausslab.core.covariance import shrinkage
 from gausslab.core.tallies import Estimate
 from gausslab.core.theory import log_determinant_bias
 from gausslab.experiments.bias import curve_sizes
@@ -152,7 +152,7 @@ class SpectrumPlan:
         for some in np.array_split(scatter.T / n, max(count * dim // 500, 1)):
             values = np.maximum(np.linalg.eigvalsh(some)[:, ::-1], 0)
             values[:, n - 1 :] = 0
-            shrunk = np.array([shrink(np.diag(each), n)[0].diagonal() for each in values])
+            shrunk = values + shrinkage(some, n)[:, None] * (values.mean(axis=1, keepdims=True) - values)
             ratio = np.linalg.slogdet(some)[1] - 2 * np.log(factor.diagonal()).sum()
             rows.append(np.c_[values * (n / max(n - 1, 1)), shrunk, ratio])
             yield

@@ -74,7 +74,7 @@ def _edges(ordered: Array, low: float, high: float) -> Array:
     bins = 2 * n ** (1 / 3)
     if quartiles > 0:
         bins = max(bins, (high - low) / (2 * quartiles) * n ** (1 / 3))
-    width = (high - low) / min(math.ceil(bins), 120)
+    width = (high - low) / math.ceil(min(bins, 120))
     step = float(np.diff(np.unique(ordered[:: max(n // 5000, 1)])).min(initial=np.inf))
     if width / 10 < step <= high - low and n > 20:
         width, low = max(round(width / step), 1) * step, low - step / 2

@@ -13,6 +13,7 @@ from threadpoolctl import ThreadpoolController
 from gausslab.scenario.parameters import Count
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 THREADS = Count("Threads", "How many threads compute. It changes no digit.", 1, 256)
 
@@ -37,11 +38,18 @@ class Pool:
         }
         return results + [taken[future] if future in taken else future.result() for future in others]
 
+    def both(self, first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
+        results: list[Any] = self.each([first, second])
+        return results[0], results[1]
+
 
 @contextmanager
 def open_pool(threads: int | None = None) -> Iterator[Pool]:
     """While it is open BLAS keeps to one thread, since its threads would fight the pool's."""
     count = min(os.cpu_count() or 1, 16) if threads is None else THREADS.checked(threads)
+    # Once it has freed a block this large, glibc keeps freed memory for reuse. Until then it hands every
+    # chunk's temporaries back to the system, and the page faults cost more than the arithmetic.
+    np.empty(1 << 24, np.uint8)
     with ThreadPoolExecutor(max(count - 1, 1), "gausslab-pool") as executor, _blas().limit(limits=1):
         yield Pool(count, executor)
 

@@ -50,13 +50,14 @@ def edited(points: tuple[float, ...], scenario: Scenario, truth: Truth) -> Array
     return np.array(points, np.float64) + (scenario.origin - truth.origin)
 
 
-def read_sample(run: Ledger[Sums], scenario: Scenario) -> Sample:
+def read_sample(run: Ledger[Sums], scenario: Scenario, size: int | None = None) -> Sample:
+    """The stream's first `size` observations, by default N. The drawn points do not wait for the run."""
     truth = truth_of(scenario)
     if truth.assumed:
         data = first_column(scenario)
         fit = replace(data.fit, mean=truth.centre)
         return Sample(truth, data.values[data.spaced(MAX_POINTS)] - truth.origin, fit)
-    points = truth.place(Stream(scenario.seed).take(min(max(run.done, 1), MAX_POINTS))[:, 0])
+    points = truth.place(Stream(scenario.seed).take(min(size or truth.n, MAX_POINTS))[:, 0])
     moved = edited(scenario.points[: min(len(points), truth.n)], scenario, truth)
     points[: len(moved)] = moved
     moments, rest = Moments.of(points), run.done - MAX_POINTS
@@ -86,5 +87,7 @@ def _three_samples(scenario: Scenario) -> tuple[Sample, ...]:
 
 
 SAMPLE = simulation(stream_plan, sample_size, read_sample)
-WHOLE_STREAM = simulation(stream_plan, lambda s: s.stream if s.data is None else 0, read_sample)
+WHOLE_STREAM = simulation(
+    stream_plan, lambda s: s.stream if s.data is None else 0, lambda run, s: read_sample(run, s, s.stream)
+)
 THREE_SAMPLES = calculation(_three_samples)

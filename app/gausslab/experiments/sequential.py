@@ -88,7 +88,7 @@ def _read(run: SequentialRun, scenario: Scenario) -> Sequential:
             each: Path(*(get(f"{each} {name}{part}") * unit + shift for part in parts)) for each in ESTIMATORS
         }
 
-    moved, expected, noise, errors = get("truth"), get("expected"), get("noise"), get("errors", 3, 3).T
+    moved, expected, noise, errors = get("truth"), get("expected"), get("noise"), get("errors", 3, 3)
     running_bias = moved * (plan.total // 2) / n
     exact: list[Array | float] = [(expected - moved) ** 2 + noise, np.nan, 1 / n + running_bias**2]
     return Sequential(
@@ -112,7 +112,7 @@ def _read(run: SequentialRun, scenario: Scenario) -> Sequential:
         fan=truth.place(get("fan", min(plan.runs, FAN))),
         squared_errors={
             name: tallies.average(sums[:2], sums[2], known).mapped(truth.variance)
-            for name, sums, known in zip(ESTIMATORS, errors, exact, strict=True)
+            for name, sums, known in zip(ESTIMATORS, errors.transpose(1, 2, 0), exact, strict=True)
         },
     )
 

@@ -1,6 +1,5 @@
 """The kinds of parameter. One declaration gives a parameter's control, its flag and its validation."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
@@ -26,8 +25,9 @@ class Parameter:
         return str(value)
 
     def refuse(self, wanted: str, value: object) -> InputError:
-        shown = f"{value:.15g}" if isinstance(value, float) else "that" if _is_huge(value) else repr(value)
-        return InputError(f"{self.label} must be {wanted}, not {shown[:40]}.")
+        shown = "that" if _is_huge(value) else f"{value}" if isinstance(value, RealNumber) else repr(value)
+        shown = shown.removesuffix(".0") if len(shown) <= 40 else shown[:39] + "…"
+        return InputError(f"{self.label} must be {wanted}, not {' '.join(shown.split())}.")
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,12 @@ class Count(Parameter):
     grouped: bool = True
 
     def checked(self, value: object) -> int:
-        if isinstance(value, float) and math.isfinite(value) and value.is_integer():
-            value = int(value)
-        if not isinstance(value, Integral) or isinstance(value, bool):
+        whole = int(value) if isinstance(value, float) and value.is_integer() else value
+        if not isinstance(whole, Integral) or isinstance(whole, bool):
             raise self.refuse("a whole number", value)
-        if not self.low <= int(value) <= self.high:
+        if not self.low <= int(whole) <= self.high:
             raise self.refuse(f"from {count_text(self.low)} to {count_text(self.high)}", value)
-        return int(value)
+        return int(whole)
 
     def parse(self, text: str) -> int:
         return self.checked(parse_count(text))

@@ -134,7 +134,7 @@ class Scenario:
 
     data: Table | None = None
     columns: tuple[str, ...] = _declare((), Many(
-        "Columns", "The columns to fit. The first feeds the one-dimensional views.", Name("A column", ""), 2_000))
+        "Columns", "The columns to fit. The first feeds the one-dimensional views.", Name("A column", ""), 2_048))
     group: str = _declare("", Name("Group by", "A column whose values split the rows into groups."))
     excluded: tuple[int, ...] = _declare((), Many(
         "Excluded rows", "Rows left out of every fit, from 0.", Count("A row", "", 0, 2**31), 100_000))

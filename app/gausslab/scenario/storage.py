@@ -1,7 +1,7 @@
 """The .gausslab file: a zip of versioned JSON, with any data as .npy."""
 
 import json
-import math
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -25,6 +25,11 @@ CLOCKS = ("observations", "repetitions", "draws")
 _MANIFEST = "scenario.json"
 _MAX_MANIFEST, _MAX_DATA = 200 * 10**6, 16 * 10**9  # bytes, unpacked
 _TEXT, _NUMBER = Name("A name", ""), Count("A count", "", 0, 2**63)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),  # to the archive
+    *(SyntaxError, tokenize.TokenError),  # to an array's header
+    *(LookupError, TypeError, ValueError),  # to the manifest
+)
 
 
 @dataclass(frozen=True)
@@ -60,15 +65,15 @@ def load(path: Path) -> Saved:
         raise InputError(f"Cannot open {path.name}. {error}") from None
     except OSError as error:
         raise InputError(f"Cannot open {path.name}: {(error.strerror or 'it is damaged').lower()}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError):
+    except _DAMAGE:
         raise InputError(f"Cannot open {path.name}: it is damaged, or is not a GaussLab scenario.") from None
 
 
 def _load(archive: zipfile.ZipFile) -> Saved:
-    if (
-        archive.getinfo(_MANIFEST).file_size > _MAX_MANIFEST
-        or sum(m.file_size for m in archive.filelist) > _MAX_DATA
-    ):
+    if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in archive.filelist):
+        raise ValueError
+    unpacked = sum(each.file_size for each in archive.filelist)
+    if archive.getinfo(_MANIFEST).file_size > _MAX_MANIFEST or unpacked > _MAX_DATA:
         raise InputError("It unpacks to more than a scenario can hold.")
     manifest = json.loads(archive.read(_MANIFEST))
     if Count("Its format", "", 1, 2**31).checked(manifest["format"]) > FORMAT:
@@ -130,13 +135,12 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
         )
         for each in described["omissions"]
     )
-    options = {
-        name: value
-        if value is None
-        else (_NUMBER if name in ("header", "first_row", "last_row") else _TEXT).checked(value)
+    options: dict[str, Any] = {
+        name: (_NUMBER if name in ("header", "first_row", "last_row") else _TEXT).checked(value)
         for name, value in dict(described["options"]).items()
+        if value is not None
     }
-    return Table(text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options))  # type: ignore[arg-type]
+    return Table(text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options))
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic]) -> NDArray[Any]:
@@ -144,11 +148,8 @@ def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic]) -> NDArr
     with archive.open(name) as member:
         np.lib.format.read_magic(member)
         shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-        if (
-            len(shape) != 1
-            or dtype.type is not kind
-            or math.prod(shape) * dtype.itemsize > archive.getinfo(name).file_size
-        ):
+        room = archive.getinfo(name).file_size - member.tell()
+        if dtype.type is not kind or shape != (room / dtype.itemsize,):
             raise ValueError
     with archive.open(name) as member:
         return np.asarray(np.lib.format.read_array(member, allow_pickle=False), kind)

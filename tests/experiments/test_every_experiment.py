@@ -1,0 +1,120 @@
+"""What holds for all experiments. A new one gets these tests by being listed in the API."""
+
+import numpy as np
+import pytest
+
+import gausslab
+from gausslab import InputError, Scenario
+from gausslab.api import EXPERIMENTS
+from gausslab.experiments.pool import open_pool
+from gausslab.scenario.parameters import Choice, Count, Real, Switch
+from gausslab.scenario.scenario import PARAMETERS
+from tests.experiments.running import assert_same_digits, in_slices, table_of
+
+STOPS = (0, 1, 2, 9, 15, 16, 999, 1001, 1234, 20_001, 131_073, 2_098_153)
+SMALL = Scenario(repeats=12, stream=12, draws=12, runs=3)
+ROWS = np.random.default_rng(0).standard_normal((2, 20_000))
+DATA = {"data": table_of(a=ROWS[0], b=ROWS.sum(axis=0)), "columns": ("a", "b"), "order": "shuffled"}
+LONG = [
+    ("sample", {"n": 2_300_000, "points": (1.0, 2.0)}),
+    ("convergence", {"draws": 4_300_000}),
+    ("bias", {"n": 3, "repeats": 170_000}),
+    ("bias", {"n": 140_000, "repeats": 17}),
+    ("bias_curve", {"repeats": 23_000}),
+    ("estimator_curves", {"repeats": 1500, "population": "laplace", "view": "bias-curves"}),
+    ("sampling", {"repeats": 120_000}),
+    ("trace", {"stream": 300_000, "mean": 0}),
+    ("trace", {"stream": 140_000, "mean": 0, "power": 0.1, "gain": 0.5, "jump": 3}),
+    ("trace", {"stream": 20_000, "scaling": "plain", "offset": 50}),
+    ("trace", DATA),
+    ("ensemble", {"stream": 2000, "runs": 2}),
+    ("ensemble", {"stream": 2000, "runs": 40, "jump": 2}),
+    ("ensemble", {"stream": 1300, "runs": 600}),
+    ("ensemble", {"stream": 300, "runs": 300, "scaling": "plain"}),
+    ("ensemble", {"stream": 30, "runs": 40_000}),
+    ("ensemble", {"stream": 3, "runs": 300_000}),
+    ("cloud", {"n": 110_000, "dim": 20}),
+    ("covariance", {"repeats": 22_000, "dim": 3}),
+    ("covariance", {"repeats": 130, "dim": 40}),
+    ("pair_curve", {"repeats": 2100}),
+    ("spectrum", {"repeats": 1300, "dim": 4}),
+    ("joint_path", {"stream": 40_000, "dim": 5}),
+    ("joint_path", {"stream": 3000, "dim": 100}),
+    ("joint_path", DATA),
+]
+
+
+@pytest.mark.parametrize(("name", "settings"), LONG)
+def test_threads_slices_and_pauses_change_no_digit(name, settings):
+    scenario = Scenario(**settings)
+    whole = gausslab.run(name, scenario, threads=1)
+    assert_same_digits(in_slices(EXPERIMENTS[name], scenario, 3, STOPS), whole)
+
+
+@pytest.mark.parametrize("name", ["convergence", "bias_curve", "sampling", "ensemble", "covariance"])
+def test_a_goal_that_is_lowered_midway_is_met_exactly(name):
+    experiment, scenario = EXPERIMENTS[name], Scenario(repeats=10**6, n=40)
+    with open_pool(2) as pool, np.errstate(all="ignore"):
+        run = experiment.plan(scenario).start()
+        for _ in range(1 if name == "ensemble" else 19):
+            run.advance(experiment.total(scenario), pool, 0)
+        goal = run.done + 3
+        while run.done < goal:
+            run.advance(goal, pool, 0)
+        assert_same_digits(experiment.read(run, scenario), gausslab.run(name, scenario, stop_at=goal))
+
+
+def limits():
+    for name, parameter in PARAMETERS.items():
+        if isinstance(parameter, Real | Count):
+            yield from ({name: parameter.low}, {name: parameter.high})
+        elif isinstance(parameter, Choice) and name != "view":
+            yield from ({name: each} for each in parameter.options if each != getattr(Scenario, name))
+        elif isinstance(parameter, Switch):
+            yield {name: True}
+
+
+def explained(scenario, stop_at):
+    """Runs everything. Gives the experiments that explain why they have nothing to show."""
+    reasons = {}
+    for name in EXPERIMENTS:
+        try:
+            gausslab.run(name, scenario, threads=1, stop_at=stop_at)
+        except InputError as error:
+            reasons[name] = str(error)
+    return reasons
+
+
+@pytest.mark.parametrize("settings", [each for each in limits() if each != {"n": 10**9}], ids=str)
+def test_every_setting_works_at_its_limits(settings):
+    reasons = explained(SMALL.but(**settings), 1 if "runs" in settings else 3)
+    assert set(reasons) == {"column_report", "distribution", "scatter", "groups"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"mean": 1e50, "variance": 1e-50, "start": -1e50, "start_variance": 1e50, "candidate_mean": 0},
+        {"variance": 1e-50, "scaling": "plain", "gain": 1e12, "second_variance": 1e50},
+        {"points": (1e100, -1e100), "variance": 1e-50, "vectors": ((1e100, -1e100),), "climb": 1000},
+        {"points": (1.0,) * 5, "samples": ((1.0,), (2.0, 2.0), (3.0,)), "climb": 1000},
+        {"n": 1, "dim": 1},
+        {"n": 2, "dim": 100, "structure": "ar1", "correlation": -0.999999},
+    ],
+)
+@pytest.mark.parametrize("stop_at", [0, None])
+def test_extreme_combinations_have_a_snapshot_from_the_start(settings, stop_at):
+    assert len(explained(SMALL.but(**settings), stop_at)) == 4
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[np.nan] * 3, [4], [2, 2, 2], [1, 2], [3e160, -3e160, 1], [3e-170, 0, 1e-170], [1.7e308, -1.7e308, 0],
+     [0, 1e-300, 2e-300, 3e-300, 1e200], 1e15 + np.arange(30) % 3, [5e-324, 0, 1e-323]],
+)  # fmt: skip
+def test_awkward_data_give_a_snapshot_or_a_reason(values):
+    table = table_of(a=values, b=np.arange(len(values)) % 2)
+    scenario = SMALL.but(data=table, columns=("a", "b"), group="b", lower_limit=0)
+    reasons = explained(scenario, None)
+    assert all(reasons.values()) and not {"column_report", "groups"} & set(reasons)
+    assert gausslab.report(table, group="b").columns[0].fit.n == np.isfinite(values).sum()
