@@ -1,7 +1,7 @@
 """Monte Carlo averages and their standard errors, from power sums that merge by addition."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,10 @@ class Estimate(Generic[V]):
     def at(self, index: int | tuple[int, ...]) -> "Estimate[float]":
         parts = (self.simulated, self.standard_error, self.theory)
         return Estimate(*(float(np.asarray(part)[index]) for part in parts))
+
+    def part(self, index: Any) -> "Estimate[Array]":
+        parts = (self.simulated, self.standard_error, self.theory)
+        return Estimate(*(np.asarray(part)[index] for part in parts))
 
     def mapped(self, scale: V | float, shift: V | float = 0.0) -> "Estimate[V]":
         """The estimate of scale · quantity + shift, for scale ≥ 0."""

@@ -17,6 +17,10 @@ from gausslab.tables.choice import measurement_columns
 from gausslab.tables.table import Table
 
 EDITED = ("points", "samples", "vectors")
+_ON_A_SCALE = (
+    *("lower_limit", "upper_limit", "start", "start_variance"),
+    *("candidate_mean", "candidate_variance", "climb"),
+)
 
 
 def with_points(scenario: Scenario, sample: Sample, points: Array) -> Scenario:
@@ -103,16 +107,21 @@ def rounded(value: float, scale: float) -> float:
     return round(float(value), 2 - math.floor(math.log10(scale)))
 
 
-def with_table(scenario: Scenario, table: Table | None, first: str = "") -> Scenario:
-    """Starts on the table's measurements, the first of them leading. Settings tied to the old scale go."""
-    tied = ("columns", "group", "excluded", "lower_limit", "upper_limit", "start", "start_variance", "jump")
-    tied += ("candidate_mean", "candidate_variance", "climb", "across", "up")
-    changes = {name: getattr(Scenario, name) for name in tied}
-    if table:
-        changes["columns"] = tuple(
-            dict.fromkeys([first] * bool(first) + list(measurement_columns(table)[:16]))
-        )
-    return scenario.but(data=table, **changes)
+def with_table(scenario: Scenario, table: Table | None) -> Scenario:
+    """Starts on the table's measurements."""
+    columns = measurement_columns(table)[:16] if table else ()
+    fresh = _defaults("group", "excluded", "jump", "across", "up", *_ON_A_SCALE)
+    return scenario.but(data=table, columns=columns, **fresh)
+
+
+def with_columns(scenario: Scenario, names: list[str]) -> Scenario:
+    """Limits, starts and candidates belong to the first column, and go when it changes."""
+    fresh = _defaults(*_ON_A_SCALE) if names[:1] != list(scenario.columns[:1]) else {}
+    return scenario.but(columns=list(dict.fromkeys(names)), **fresh)
+
+
+def _defaults(*names: str) -> dict[str, Any]:
+    return {name: getattr(Scenario, name) for name in names}
 
 
 def toggled(scenario: Scenario, row: int) -> Scenario:

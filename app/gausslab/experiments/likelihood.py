@@ -46,6 +46,11 @@ class Likelihood:
         off_mean, off_variance = (self.mean - fit.mean) / fit.sd_ml, self.variance / fit.variance_ml - 1
         return max(abs(off_mean), abs(off_variance)) * math.sqrt(fit.n) < 1e-4
 
+    @property
+    def best_variance(self) -> float:
+        """The top of the slice through the candidate's mean."""
+        return float(likelihood.mean_square(self.sample.fit, self.mean))
+
     def at(self, mean: Array | float, variance: Array | float) -> Array:
         return likelihood.log_likelihood(self.sample.fit, mean, variance)
 

@@ -43,3 +43,8 @@ def stepped(clock: Clock, position: int, steps: int) -> int:
     if clock != "draws":
         return max(position + steps, 0)
     return int(10 ** (len(str(position)) if steps > 0 else len(str(max(position - 1, 1))) - 1))
+
+
+def positions_from(paused_at: Mapping[str, int] | None) -> dict[Clock, float]:
+    """A saved scenario's clocks: those that it does not name are at their end."""
+    return {clock: (paused_at or {}).get(clock, math.inf) for clock in LENGTHS}

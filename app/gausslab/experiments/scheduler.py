@@ -10,8 +10,8 @@ import numpy as np
 
 from gausslab.errors import InputError
 from gausslab.experiments.experiment import Clock, Experiment, Plan, Run
-from gausslab.experiments.playback import Playback, stepped
-from gausslab.experiments.pool import Pool
+from gausslab.experiments.playback import Playback, positions_from, stepped
+from gausslab.experiments.pool import Pool, open_pool
 from gausslab.scenario.scenario import Scenario
 
 S = TypeVar("S")
@@ -36,7 +36,7 @@ class Frame:
 
     scenario: Scenario
     results: Mapping[Experiment[Any], object]  # a snapshot, or the exception that took its place
-    statuses: tuple[Status, ...]
+    statuses: Mapping[Experiment[Any], Status]
     playing: bool
     busy: bool
     positions: Mapping[Clock, float]
@@ -56,7 +56,9 @@ class Frame:
         ]
 
     def status(self, clock: Clock) -> Status | None:
-        return max((s for s in self.statuses if s.clock == clock), key=lambda s: s.total, default=None)
+        return max(
+            (s for s in self.statuses.values() if s.clock == clock), key=lambda s: s.total, default=None
+        )
 
 
 @dataclass
@@ -87,28 +89,38 @@ class Scheduler:
         """Sets every clock: those not given go back to their start."""
         self._playback, self._halted = Playback(playing, positions), False
 
-    def play(self) -> None:
-        """Resumes; or, if all that is visible is finished, plays it again."""
-        finished = all(slot.run.done == slot.total for _, slot in self._active())
-        for clock, done in self._reached().items():
-            self._playback.positions[clock] = 0 if finished else math.inf if done > 10**4 else done
+    def toggle(self) -> None:
+        """Pauses what is under way; else resumes or, if all that is visible is finished, plays it again."""
+        if self._busy():
+            self.pause()
+            return
+        if all(slot.run.done == slot.total for _, slot in self._active()):
+            self.rewind()
         self._playback.playing, self._halted = True, False
 
     def pause(self) -> None:
-        self._playback.positions |= self._reached()
+        self._playback.positions |= {clock: done for clock, (done, _) in self._clocks().items()}
         self._playback.playing, self._halted = False, True
 
+    def hold(self) -> None:
+        """Pauses, but lets earlier steps finish, so that quick presses add up."""
+        for clock, (done, total) in self._clocks().items():
+            self._playback.positions[clock] = (
+                done if self._playback.playing else self._playback.goal(clock, total)
+            )
+        self._playback.playing = self._halted = False
+
     def step(self, steps: int) -> None:
-        positions = self._reached()
-        for clock in positions:
-            if not self._playback.playing:  # quick presses add up, even if the runs lag
-                total = max(slot.total for e, slot in self._active() if e.clock == clock)
-                positions[clock] = self._playback.goal(clock, total)
-            self._playback.positions[clock] = stepped(clock, positions[clock], steps)
+        self.hold()
+        for clock in self._clocks():
+            self._playback.positions[clock] = stepped(clock, int(self._playback.positions[clock]), steps)
+
+    def rewind(self) -> None:
+        self._playback.positions |= dict.fromkeys(self._clocks(), 0)
         self._playback.playing = self._halted = False
 
     def finish(self) -> None:
-        self._playback.positions |= dict.fromkeys(self._reached(), math.inf)
+        self._playback.positions |= dict.fromkeys(self._clocks(), math.inf)
         self._playback.playing, self._halted = True, False
 
     def tick(self, prompted: bool) -> tuple[Frame | None, float | None]:
@@ -116,10 +128,8 @@ class Scheduler:
         with np.errstate(all="ignore"):
             now = time.perf_counter()
             if self._playback.playing:
-                totals = {e.clock: slot.total for e, slot in sorted(self._active(), key=lambda p: p[1].total)}
-                for clock, total in totals.items():
-                    if clock:
-                        self._playback.run(clock, min(now - self._ticked, 0.1), total, self._scenario)
+                for clock, (_, total) in self._clocks().items():
+                    self._playback.run(clock, min(now - self._ticked, 0.05), total, self._scenario)
             self._ticked = now
             behind = self._behind()
             for experiment, slot, goal in behind:
@@ -128,9 +138,7 @@ class Scheduler:
             now = time.perf_counter()
             if prompted or not straining:
                 self._strained = now
-            busy = straining or (
-                self._playback.playing and any(s.run.done < s.total for _, s in self._active())
-            )
+            busy = self._busy()
             # Painting holds the interpreter, so the longer the work lasts the rarer the frames.
             if (
                 straining
@@ -159,14 +167,18 @@ class Scheduler:
         except Exception as error:
             self._problems[experiment] = error
 
-    def _reached(self) -> dict[Clock, int]:
-        reached: dict[Clock, int] = {}
+    def _clocks(self) -> dict[Clock, tuple[int, int]]:
+        """For each visible clock, the most that any of its runs has done and has to do."""
+        clocks: dict[Clock, tuple[int, int]] = {}
         for experiment, slot in self._active():
             if experiment.clock:
-                reached[experiment.clock] = max(
-                    reached.get(experiment.clock, 0), min(slot.run.done, slot.total)
-                )
-        return reached
+                done, total = clocks.get(experiment.clock, (0, 0))
+                clocks[experiment.clock] = max(done, min(slot.run.done, slot.total)), max(total, slot.total)
+        return clocks
+
+    def _busy(self) -> bool:
+        unfinished = any(slot.run.done < slot.total for _, slot in self._active())
+        return bool(self._behind()) or (self._playback.playing and unfinished)
 
     def _behind(self) -> list[tuple[Experiment[Any], _Slot, int]]:
         behind = []
@@ -198,7 +210,7 @@ class Scheduler:
 
     def _frame(self, busy: bool) -> Frame:
         results: dict[Experiment[Any], object] = {}
-        statuses = []
+        statuses = {}
         for experiment, slot in self._active():
             done = slot.run.done
             try:
@@ -208,6 +220,20 @@ class Scheduler:
             except Exception as error:
                 self._problems[experiment] = error
             rate = done / slot.worked if slot.worked > 0.05 else math.nan
-            statuses.append(Status(experiment.clock, done, slot.total, rate))
+            statuses[experiment] = Status(experiment.clock, done, slot.total, rate)
         playing, positions = self._playback.playing, dict(self._playback.positions)
-        return Frame(self._scenario, results | self._problems, tuple(statuses), playing, busy, positions)
+        return Frame(self._scenario, results | self._problems, statuses, playing, busy, positions)
+
+
+def final_frame(
+    scenario: Scenario, experiments: tuple[Experiment[Any], ...], paused_at: Mapping[str, int] | None = None
+) -> Frame:
+    """What the window ends up showing, computed on the calling thread."""
+    with open_pool() as pool:
+        scheduler = Scheduler(pool, scenario)
+        scheduler.show(scenario, experiments)
+        scheduler.seek(paused_at is None, positions_from(paused_at))
+        while True:
+            frame, _ = scheduler.tick(prompted=False)
+            if frame and not frame.busy:
+                return frame

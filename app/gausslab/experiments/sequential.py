@@ -65,6 +65,11 @@ class Sequential:
     def last_mean(self, estimator: str) -> float:
         return self.truth.origin + self.means[estimator].last
 
+    def pulls(self, plain: bool) -> tuple[float, float]:
+        """What the gain multiplied in the last step, for the mean and for the variance."""
+        d, v = self.observation[-1] - self.previous_mean[-1], self.previous_variance[-1]
+        return (d / v, (d * d / v - 1) / (2 * v)) if plain else (d, d * d - v)
+
     def running_bands(self) -> tuple[Array, tuple[Array, Array], tuple[Array, Array]]:
         """Steps, and where 95% of running means and running ML variances lie while the truth holds still."""
         n = self.n[self.true_mean == self.truth.centre].astype(np.float64)

@@ -79,6 +79,10 @@ class JointTruth:
     def centre(self) -> Array:
         return self.mean - self.origin
 
+    def marginal(self, index: int) -> Truth:
+        mean, variance = float(self.mean[index]), float(self.variance[index])
+        return Truth(mean, variance, self.n, self.names[index], self.assumed)
+
     def in_view(self, matrix: Array) -> Array:
         return matrix[np.ix_(self.pair, self.pair)]
 
@@ -116,9 +120,18 @@ def joint_truth_of(scenario: Scenario) -> JointTruth:
     dim = len(variance)
     mean = np.full(dim, scenario.mean)
     mean[1:2] = scenario.mean if scenario.second_mean is None else scenario.second_mean
+    return JointTruth(mean, variance, correlation, scenario.n, coordinate_names(dim), pair_of(scenario, dim))
+
+
+def dimension(scenario: Scenario) -> int:
+    if scenario.data is not None:
+        return len(scenario.columns)
+    return len(scenario.covariance) if scenario.structure == "typed" else scenario.dim
+
+
+def coordinate_names(dim: int) -> tuple[str, ...]:
     subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    names = tuple(f"x{index + 1}".translate(subscripts) for index in range(dim))
-    return JointTruth(mean, variance, correlation, scenario.n, names, pair_of(scenario, dim))
+    return tuple(f"x{index + 1}".translate(subscripts) for index in range(dim))
 
 
 def pair_of(scenario: Scenario, dim: int) -> list[int]:

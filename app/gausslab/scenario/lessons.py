@@ -33,6 +33,13 @@ class Lesson:
         """The file's name without the number that orders it."""
         return re.sub(r"^\d+-", "", self.path.stem)
 
+    @property
+    def data_path(self) -> Path:
+        """Where the lesson's data, if it has any, come from."""
+        if "example" in self.header:
+            return resource("examples", f"{self.header['example']}.csv")
+        return self.path.parent / str(self.header.get("scenario", ""))
+
     def scenario(self) -> Scenario:
         """`settings`, on top of the saved `scenario` beside the lesson or a bundled `example`, if any."""
         try:

@@ -1,3 +1,3 @@
-"""The window: the only importer of PySide6 and pyqtgraph."""
+"""The window. This is the only package that imports Qt."""
 
-import PySide6.QtCore  # noqa: F401  (pyqtgraph takes whichever Qt binding was imported first)
+import PySide6.QtCore  # noqa: F401  (pyqtgraph takes whichever binding is imported first)

@@ -1,0 +1,1 @@
+"""The left of the window: the controls of the visible view."""

@@ -1,0 +1,146 @@
+"""Controls that choose the data, and their columns."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem
+
+from gausslab.experiments.edits import with_columns
+from gausslab.experiments.truth import coordinate_names, dimension, pair_of
+from gausslab.scenario.scenario import PARAMETERS
+from gausslab.tables.examples import examples
+from gausslab.tables.table import Table
+from gausslab.ui.controls.fields import Chooser, Control
+from gausslab.ui.session import Session
+from gausslab.ui.theme import look
+from gausslab.ui.widgets import button, describe, label
+
+SIMULATED, LOADED, FILE = "simulated", "loaded", "file"
+
+
+class SourceControl(Control):
+    """`choose` gets SIMULATED, LOADED, FILE or an example's id."""
+
+    def __init__(self, session: Session, choose: Callable[[str], None]) -> None:
+        super().__init__(session)
+        self.chooser = Chooser("Data source", "Simulated data, your own, or a bundled example.")
+        self.chooser.activated.connect(lambda: self._chosen(choose))
+        self.credit = label(kind="quiet", wrap=True)
+        line = QHBoxLayout()
+        line.setSpacing(5)
+        line.addWidget(self.chooser, 1)
+        line.addWidget(
+            button(
+                "Open…", "Open a data file. You can also drop one here, or paste cells.", lambda: choose(FILE)
+            )
+        )
+        self.body.addLayout(line)
+        self.body.addWidget(self.credit)
+
+    def sync(self) -> None:
+        table, known = self.session.last_table, {example.title: example for example in examples()}
+        example = known.get(table.name) if table else None
+        options = {SIMULATED: "Simulated"} | ({LOADED: table.name} if table else {})
+        options |= {each.id: each.title for each in known.values() if each is not example}
+        data = self.session.scenario.data
+        self.chooser.offer(options, LOADED if data else SIMULATED)
+        self.credit.setText(f"{example.credit} {example.licence}" if example else "")
+        self.credit.setVisible(bool(example and data) and self.session.view.tab == "data")
+
+    def _chosen(self, choose: Callable[[str], None]) -> None:
+        choose(self.chooser.currentData())
+        self.sync()
+
+
+class ColumnControl(Control):
+    """The column to fit or, with `grouping`, the one to group by."""
+
+    def __init__(self, session: Session, grouping: bool) -> None:
+        super().__init__(session)
+        self._grouping = grouping
+        name, help = ("Group by", PARAMETERS["group"].help) if grouping else ("Column", "The column to fit.")
+        self.chooser = Chooser(name, help)
+        self.chooser.activated.connect(self._chosen)
+        line = QHBoxLayout()
+        line.setSpacing(8)
+        line.addWidget(label(name))
+        line.addWidget(self.chooser, 1)
+        self.body.addLayout(line)
+        self._shown: object = None
+
+    def sync(self) -> None:
+        scenario = self.session.scenario
+        table, chosen = scenario.data, scenario.group if self._grouping else "".join(scenario.columns[:1])
+        if table and self._shown != (table, chosen):
+            self._shown = table, chosen
+            first = (
+                {"": "Nothing"} | {each.name: each.name for each in table.labels} if self._grouping else {}
+            )
+            self.chooser.offer(first | {each.name: each.name for each in table.columns}, chosen)
+
+    def _chosen(self) -> None:
+        name = self.chooser.currentData()
+        if self._grouping:
+            self.session.set(group=name)
+        else:
+            self.session.edit(lambda scenario: with_columns(scenario, [name, *scenario.columns]))
+
+
+class ColumnsControl(Control):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.list = QListWidget()
+        describe(
+            self.list, "Columns", "Tick the columns to fit together. They are numbered in the order ticked."
+        )
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemChanged.connect(self._ticked)
+        self.body.addWidget(self.list)
+        self._table: Table | None = None
+        self._ticks: tuple[str, ...] | None = None
+
+    def sync(self) -> None:
+        table, chosen = self.session.scenario.data, self.session.scenario.columns
+        if table is None or (table, chosen) == (self._table, self._ticks):
+            return
+        self.list.blockSignals(True)
+        if table is not self._table:
+            self.list.clear()
+            self.list.addItems([column.name for column in table.columns])
+            self.list.setFixedHeight(min(len(table.columns), 6) * look.px(20) + 10)
+        self._table, self._ticks, ticked = table, chosen, set(chosen)
+        for index, column in enumerate(table.columns):
+            self.list.item(index).setCheckState(
+                Qt.CheckState.Checked if column.name in ticked else Qt.CheckState.Unchecked
+            )
+        self.list.blockSignals(False)
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        assert self._table
+        name, chosen = self._table.columns[self.list.row(item)].name, self.session.scenario.columns
+        names = [each for each in chosen if each != name] if name in chosen else [*chosen, name]
+        self._ticks = None
+        self.session.edit(lambda scenario: with_columns(scenario, names))
+        self.sync()
+
+
+class CoordinateControl(Control):
+    """Which coordinate runs across, or up."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session)
+        self.name, self.chooser = name, Chooser(PARAMETERS[name].label, PARAMETERS[name].help)
+        self.chooser.activated.connect(lambda index: session.set(**{name: index + 1}))
+        line = QHBoxLayout()
+        caption = label(name.capitalize())
+        caption.setFixedWidth(look.px(48))
+        line.addWidget(caption)
+        line.addWidget(self.chooser, 1)
+        self.body.addLayout(line)
+
+    def sync(self) -> None:
+        scenario = self.session.scenario
+        names = scenario.columns if scenario.data else coordinate_names(dimension(scenario))
+        self.chooser.offer(
+            {name: name for name in names}, names[pair_of(scenario, len(names))[self.name == "up"]]
+        )

@@ -1,0 +1,256 @@
+"""One control for each kind of parameter, built from its declaration."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QPlainTextEdit, QSlider, QWidget
+
+from gausslab.errors import InputError
+from gausslab.scenario.parameters import Choice, Count, Real
+from gausslab.scenario.scenario import PARAMETERS
+from gausslab.ui.session import Session
+from gausslab.ui.theme import look
+from gausslab.ui.widgets import column, describe, label
+
+_NOTCHES = 200
+_TYPING = 350  # ms of rest after which typed text counts, so that 1e8 does not pass through 1
+
+
+class Control(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.body = column(self, spacing=1)
+
+    def sync(self) -> None:
+        """Shows the session's scenario."""
+
+    def follow(self) -> None:
+        """Shows the session's frame."""
+
+
+class Chooser(QComboBox):
+    """The wheel scrolls the controls past it; it does not change the choice."""
+
+    def __init__(self, name: str, help: str) -> None:
+        super().__init__()
+        describe(self, name, help)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.setMaxVisibleItems(20)
+
+    def offer(self, options: dict[str, str], chosen: str) -> None:
+        if [(self.itemData(i), self.itemText(i)) for i in range(self.count())] != list(options.items()):
+            self.clear()
+            for key, text in options.items():
+                self.addItem(text, key)
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        self.setCurrentIndex(self.findData(chosen))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Slider(QSlider):
+    """It goes straight to where it is pressed."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, _NOTCHES)
+        self.setPageStep(_NOTCHES // 10)
+        self.left_at = 0  # where it stood before the last key
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.left_at = self.value()
+        super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(True)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setValue(round((event.position().x() - 8) / max(self.width() - 16, 1) * _NOTCHES))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class _Typed(Control):
+    """Text that takes effect as it is typed. A bad value is marked with its reason and changes nothing."""
+
+    def __init__(self, session: Session, name: str, editor: QLineEdit | QPlainTextEdit) -> None:
+        super().__init__(session)
+        self.name, self.parameter, self.editor = name, PARAMETERS[name], editor
+        self.caption, self.problem = label(self.parameter.label), label(kind="problem", wrap=True)
+        self.caption.setBuddy(editor)
+        self.problem.hide()
+        describe(self, self.parameter.label, self.parameter.help)
+        describe(editor, self.parameter.label, self.parameter.help)
+        self._shown: object = self  # the value that the text stands for
+        self._timer = QTimer(self, singleShot=True, interval=_TYPING)
+        self._timer.timeout.connect(self.commit)
+        editor.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut and self._timer.isActive():
+            self.commit()
+        elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self._write()
+        return False
+
+    def commit(self) -> None:
+        self._timer.stop()
+        text = self.editor.text() if isinstance(self.editor, QLineEdit) else self.editor.toPlainText()
+        before = self._shown
+        try:
+            self._shown = self.parameter.parse(text)
+            self.session.set(**{self.name: self._shown})
+        except InputError as error:
+            self._shown = before
+            self._mark(str(error))
+        else:
+            self._mark("")
+
+    def sync(self) -> None:
+        if getattr(self.session.scenario, self.name) != self._shown:
+            self._write()
+
+    def _write(self) -> None:
+        self._shown = getattr(self.session.scenario, self.name)
+        write = self.editor.setText if isinstance(self.editor, QLineEdit) else self.editor.setPlainText
+        write(self.parameter.text(self._shown))
+        if isinstance(self.editor, QLineEdit):
+            self.editor.setCursorPosition(0)
+        self._timer.stop()
+        self._mark("")
+
+    def _mark(self, reason: str) -> None:
+        if reason != self.problem.text():
+            self.problem.setText(reason)
+            self.problem.setVisible(bool(reason))
+            self.editor.setProperty("invalid", bool(reason))
+            self.editor.style().polish(self.editor)
+
+
+class NumberControl(_Typed):
+    parameter: Real | Count
+
+    def __init__(self, session: Session, name: str) -> None:
+        self.field = QLineEdit()
+        super().__init__(session, name, self.field)
+        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.field.setFixedWidth(look.px(80))
+        self.field.setPlaceholderText(getattr(self.parameter, "blank", ""))
+        self.field.textEdited.connect(lambda: self._timer.start())
+        self.field.returnPressed.connect(self.commit)
+        line = QHBoxLayout()
+        line.addWidget(self.caption, 1)
+        line.addWidget(self.field)
+        self.body.addLayout(line)
+        self.slider = Slider()
+        self.body.addWidget(self.slider)
+        self.body.addWidget(self.problem)
+        self.slider.setVisible(self.parameter.slider is not None)
+        describe(self.slider, f"{self.parameter.label} slider", self.parameter.help)
+        self.slider.sliderPressed.connect(lambda: session.grab("slider"))
+        self.slider.sliderReleased.connect(lambda: session.grab("no"))
+        self.slider.valueChanged.connect(self._slid)
+        self._ends = self.parameter.slider or (0, 1)
+
+    def sync(self) -> None:
+        super().sync()
+        self.follow()
+
+    def follow(self) -> None:
+        """The slider's range moves to take in a typed value that lies outside it."""
+        if self.parameter.slider is None or self.slider.isSliderDown():
+            return
+        value = getattr(self.session.scenario, self.name)
+        value = self.session.automatic(self.name) if value is None else value
+        if value is None:
+            return
+        low, high = self.parameter.slider
+        if low <= value <= high:
+            self._ends = low, high
+        elif not self._ends[0] <= value <= self._ends[1]:
+            self._ends = self._around(value)
+        low, high, at = (math.log(each) if self.parameter.log else each for each in (*self._ends, value))
+        if self._value_at(self.slider.value()) != value:
+            self.slider.blockSignals(True)
+            self.slider.setValue(round((at - low) / (high - low) * _NOTCHES))
+            self.slider.blockSignals(False)
+
+    def _around(self, value: float) -> tuple[float, float]:
+        assert self.parameter.slider
+        low, high = self.parameter.slider
+        if self.parameter.log and isinstance(self.parameter, Real):
+            low, high = value / math.sqrt(high / low), value * math.sqrt(high / low)
+        elif self.parameter.log:
+            low, high = min(low, value), max(high, value)
+        else:
+            reach = max((high - low) / 2, abs(value) / 10)
+            low, high = value - reach, value + reach
+        return max(low, self.parameter.low), min(high, self.parameter.high)
+
+    def _value_at(self, notch: int) -> Any:
+        """Sliders give round numbers."""
+        (low, high), share = self._ends, notch / _NOTCHES
+        if self.parameter.log:
+            value = float(f"{low * (high / low) ** share:.2g}")
+        else:
+            value = round(low + (high - low) * share, -math.floor(math.log10((high - low) / _NOTCHES * 1.02)))
+        value = min(max(value, self.parameter.low), self.parameter.high)
+        return round(value) if isinstance(self.parameter, Count) else value
+
+    def _slid(self, notch: int) -> None:
+        current = getattr(self.session.scenario, self.name)
+        if not self.slider.isSliderDown() and self._value_at(notch) == current:  # a key must change the value
+            way = 1 if notch > self.slider.left_at else -1
+            while 0 <= notch + way <= _NOTCHES and self._value_at(notch) == current:
+                notch += way
+        self.session.edit(lambda scenario: scenario.but(**{self.name: self._value_at(notch)}))
+
+
+class MatrixControl(_Typed):
+    def __init__(self, session: Session, name: str) -> None:
+        self.field = QPlainTextEdit(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        super().__init__(session, name, self.field)
+        self.field.setFixedHeight(look.px(84))
+        self.field.textChanged.connect(lambda: self._timer.start())
+        for widget in (self.caption, self.field, self.problem):
+            self.body.addWidget(widget)
+
+
+class ChoiceControl(Control):
+    def __init__(self, session: Session, name: str, parameter: Choice) -> None:
+        super().__init__(session)
+        self.name, self.options = name, dict(parameter.options)
+        self.chooser = Chooser(parameter.label, parameter.help)
+        self.chooser.activated.connect(lambda: session.set(**{name: self.chooser.currentData()}))
+        line = QHBoxLayout()
+        line.setSpacing(8)
+        line.addWidget(label(parameter.label))
+        line.addWidget(self.chooser, 1)
+        self.body.addLayout(line)
+
+    def sync(self) -> None:
+        self.chooser.offer(self.options, getattr(self.session.scenario, self.name))
+
+
+class SwitchControl(Control):
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session)
+        self.name, self.box = name, QCheckBox(PARAMETERS[name].label)
+        describe(self.box, PARAMETERS[name].label, PARAMETERS[name].help)
+        self.box.clicked.connect(lambda checked: session.set(**{name: checked}))
+        self.body.addWidget(self.box)
+
+    def sync(self) -> None:
+        self.box.setChecked(getattr(self.session.scenario, self.name))

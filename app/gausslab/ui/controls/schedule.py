@@ -1,0 +1,69 @@
+"""Controls for the Robbins–Monro gain: ready settings, and the three conditions."""
+
+from dataclasses import astuple
+
+from gausslab.experiments.recipe import schedule_of
+from gausslab.ui.controls.fields import Chooser, Control
+from gausslab.ui.session import Session
+from gausslab.ui.widgets import describe, label, set_kind
+
+_BASE = {
+    "gain": 1,
+    "power": 1,
+    "offset": 0,
+    "jump": 0,
+    "scaling": "natural",
+    "start": None,
+    "start_variance": None,
+}
+READY = {
+    "Good without tuning": _BASE | {"power": 0.7},
+    "Exactly the running mean": _BASE,
+    "Valid but slow": _BASE | {"gain": 0.15},
+    "Stalls": _BASE | {"gain": 0.3, "power": 2},
+    "Never settles": _BASE | {"gain": 0.3, "power": 0},
+    "Diverges": _BASE | {"gain": 2.015, "power": 0},
+    "Follows a jump": _BASE | {"gain": 0.05, "power": 0, "jump": 3},
+}
+_CONDITIONS = (
+    ("Gains shrink to 0", "Without it the estimate never settles."),
+    ("Their sum is infinite", "Without it the estimate can stall short."),
+    ("Their squares' sum is finite", "Without it the noise may never die out."),
+)
+
+
+class ReadyControl(Control):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.chooser = Chooser("Ready settings", "Gains that show one way to succeed or fail.")
+        self.chooser.setPlaceholderText("Ready settings…")
+        self.chooser.activated.connect(self._chosen)
+        self.body.addWidget(self.chooser)
+
+    def sync(self) -> None:
+        scenario = self.session.scenario
+        offered = {name: name for name, ready in READY.items() if not (ready["jump"] and scenario.data)}
+        matching = (
+            name for name in offered if all(getattr(scenario, key) == v for key, v in READY[name].items())
+        )
+        self.chooser.offer(offered, next(matching, ""))
+
+    def _chosen(self) -> None:
+        self.session.edit(lambda scenario: scenario.but(**READY[self.chooser.currentData()]), replay=True)
+
+
+class ConditionsControl(Control):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.lights = [label(kind="met") for _ in _CONDITIONS]
+        for light, (name, without) in zip(self.lights, _CONDITIONS, strict=True):
+            describe(light, name, without)
+            self.body.addWidget(light)
+            self.body.addWidget(label(without, "quiet", wrap=True))
+
+    def sync(self) -> None:
+        met = astuple(schedule_of(self.session.scenario).conditions)
+        for light, (name, _), holds in zip(self.lights, _CONDITIONS, met, strict=True):
+            light.setText(f"{'✓' if holds else '✗'} {name}")
+            light.setAccessibleName(f"{name}: {'met' if holds else 'broken'}")
+            set_kind(light, "met" if holds else "broken")

@@ -1,0 +1,1 @@
+"""Figures, numbers, reports and Python snippets."""

@@ -1,0 +1,79 @@
+"""The export commands: each asks where, then writes or copies."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from gausslab.files import replacing
+from gausslab.ui import prompts
+from gausslab.ui.exports import pictures
+from gausslab.ui.exports.numbers import as_text, rows_of
+from gausslab.ui.panels.board import Board
+from gausslab.ui.panels.panel import PanelCard
+
+
+class Exporter:
+    """`attempt` runs a command, and shows either the message that it returns or the InputError it raises."""
+
+    def __init__(self, window: QWidget, attempt: Callable[[Callable[[], str]], None]) -> None:
+        self._window, self._attempt = window, attempt
+
+    def panel_menu(self, panel: PanelCard, at: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, command in (
+            ("Copy &picture", lambda: self.copy_picture(panel)),
+            ("Copy &numbers", lambda: self.copy_numbers(panel)),
+            ("Export as &figure…", lambda: self.figure(panel, "panel")),
+            ("Export as &CSV…", lambda: self.numbers(panel)),
+        ):
+            menu.addAction(text, lambda command=command: self._attempt(command))
+        menu.popup(at)
+
+    def copy_picture(self, widget: QWidget) -> str:
+        QApplication.clipboard().setImage(pictures.image(widget))
+        return "Copied the picture."
+
+    def copy_numbers(self, panel: PanelCard) -> str:
+        QApplication.clipboard().setText(as_text(rows_of(panel.content), "\t"))
+        return "Copied the numbers."
+
+    def copy_python(self, board: Board, table_code: str) -> str:
+        from gausslab.ui.exports.snippet import snippet
+
+        if board.frame is None:
+            return ""
+        QApplication.clipboard().setText(snippet(board.view, board.frame, table_code))
+        return "Copied the Python."
+
+    def figure(self, widget: QWidget, name: str) -> str:
+        path = prompts.save_path(
+            self._window, "Export a figure", name, {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
+        )
+        scale = (
+            prompts.png_scale(self._window, widget.size()) if path and path.suffix.lower() == ".png" else 1
+        )
+        if not (path and scale):
+            return ""
+        pictures.save_picture(widget, path, scale)
+        return f"Saved {path.name}."
+
+    def numbers(self, panel: PanelCard) -> str:
+        path = prompts.save_path(self._window, "Export the numbers", "numbers", {"CSV": ".csv"})
+        return (
+            _write(path, as_text(rows_of(panel.content)), "utf-8-sig") if path else ""
+        )  # Excel needs the mark
+
+    def report(self, board: Board) -> str:
+        from gausslab.ui.exports.report import report
+
+        path = prompts.save_path(self._window, "Export a report", board.view.id, {"Web page": ".html"})
+        return _write(path, report(board), "utf-8") if path and board.frame else ""
+
+
+def _write(path: Path, text: str, encoding: str) -> str:
+    with replacing(path) as file:
+        file.write(text.encode(encoding, "replace"))
+    return f"Saved {path.name}."

@@ -1,0 +1,86 @@
+"""One self-contained HTML page with a view's settings, results, figures and explanation."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from html import escape
+from string import Template
+
+import numpy as np
+
+from gausslab.assets import resource
+from gausslab.experiments.edits import EDITED
+from gausslab.scenario.scenario import PARAMETERS, Scenario
+from gausslab.ui.controls.sidebar import settings_shown
+from gausslab.ui.exports.pictures import picture
+from gausslab.ui.panels.board import Board
+from gausslab.ui.panels.content import Grid, Words, text_of
+from gausslab.ui.panels.panel import PanelCard
+from gausslab.ui.teaching.formula import formula_svg
+from gausslab.ui.teaching.pane import explanation
+from gausslab.ui.teaching.text import Block
+from gausslab.version import __version__
+
+
+def report(board: Board) -> str:
+    assert board.frame
+    view, frame = board.view, board.frame
+    numbers = [(card.number.label, card.number.text, card.number.detail) for card in board.cards]
+    progress = [
+        (s.clock or "draws", f"{s.done:,} of {s.total:,}")
+        for s in frame.statuses.values()
+        if s.done < s.total
+    ]
+    blocks, facts = explanation(view, frame)
+    return Template(resource("report.html").read_text("utf-8")).substitute(
+        title=escape(view.full_title),
+        versions=f"GaussLab {__version__}, numpy {np.__version__}",
+        settings=_table((), _settings(frame.scenario, settings_shown(view, frame.scenario)) + progress),
+        results=_table((), numbers),
+        panels="\n".join(map(_panel, board.panels.values())),
+        explanation="\n".join(_block(block, facts) for block in blocks if "derivation:" not in block.text),
+    )
+
+
+def _settings(scenario: Scenario, names: list[str]) -> list[tuple[str, str]]:
+    rows = [(PARAMETERS[n].label, PARAMETERS[n].text(getattr(scenario, n)) or "automatic") for n in names]
+    if table := scenario.data:
+        rows += [
+            ("Data", f"{table.name}: {table.options.describe()}"),
+            ("Columns", ", ".join(scenario.columns)),
+        ]
+        rows += [("Left out", omission.describe()) for omission in table.omissions]
+        rows += [("Grouped by", scenario.group)] * bool(scenario.group)
+        if scenario.excluded:
+            rows.append(("Excluded lines", ", ".join(map(str, table.lines[list(scenario.excluded)]))))
+    edited = [name for name in (*EDITED, "origin") if getattr(scenario, name) and not table]
+    return rows + [
+        (f"Edited: {PARAMETERS[name].label.lower()}", str(getattr(scenario, name))) for name in edited
+    ]
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [("th", header), *(("td", row) for row in rows)]
+    cells = ("".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) for tag, row in lines if any(row))
+    return "<table>" + "".join(f"<tr>{row}</tr>\n" for row in cells) + "</table>"
+
+
+def _panel(panel: PanelCard) -> str:
+    content, title = panel.content, escape(panel.title)
+    if isinstance(content, Grid):
+        table = _table(content.header, ([text_of(cell) for cell in row] for row in content.rows))
+        return f"<h3>{title}</h3><p>{escape(content.warning)}</p>{table}"
+    if isinstance(content, Words):
+        return f"<h3>{title}</h3><p>{escape(content.text)}</p>"
+    return f'<img alt="{title}" width="{panel.width()}" src="{_embedded("png", picture(panel, ".png"))}">'
+
+
+def _block(block: Block, facts: dict[str, str]) -> str:
+    text = block.filled(facts)
+    if block.kind == "formula":
+        source = _embedded("svg+xml", formula_svg(block.latex, "black").encode())
+        return f'<p class="formula"><img alt="{escape(block.latex)}" src="{source}"> {escape(text)}</p>'
+    return f"<h3>{escape(text)}</h3>" if block.kind == "heading" else text
+
+
+def _embedded(kind: str, content: bytes) -> str:
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"

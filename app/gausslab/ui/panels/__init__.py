@@ -1,0 +1,1 @@
+"""The middle of the window: key numbers, and panels that hold a plot or a table."""

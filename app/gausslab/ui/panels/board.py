@@ -1,0 +1,124 @@
+"""Lays out one view's key numbers and panels, and shows frames in them."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QWidget
+
+from gausslab.errors import InputError
+from gausslab.experiments.scheduler import Frame
+from gausslab.ui.panels.content import Content, Words
+from gausslab.ui.panels.key_numbers import KeyNumberCard
+from gausslab.ui.panels.panel import PanelCard
+from gausslab.ui.plots.canvas import Hold
+from gausslab.ui.plots.plot import Plot
+from gausslab.ui.theme import look
+from gausslab.ui.views.view import Panel, Split, View
+from gausslab.ui.widgets import card, column, label
+
+GAP = 8
+
+
+class _Veil(QWidget):
+    """Dims results that belong to earlier settings."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), look.colour("window", 0.7))
+
+
+class Board(QWidget):
+    edited = Signal(object)
+    holding = Signal(bool)
+    row_chosen = Signal(int, QPoint)
+    menu_wanted = Signal(object, QPoint)  # the panel, and where
+
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self.view = view
+        self.frame: Frame | None = None
+        self.panels: dict[Panel, PanelCard] = {}
+        self.cards: list[KeyNumberCard] = []
+        self.notice, self._notice_card, self._panels = label(kind="notice", wrap=True), card(), QWidget()
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        column(self._notice_card, 40).addWidget(self.notice)
+        self._notice_card.hide()
+        self._numbers = QHBoxLayout()
+        self._arrange(view.layout, column(self._panels, spacing=GAP))
+        layout = column(self, spacing=GAP)
+        layout.addLayout(self._numbers)
+        layout.addWidget(self._panels, 1)
+        layout.addWidget(self._notice_card, 1)
+        self.veil = _Veil(self)
+        self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.veil.hide()
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [panel.plot for panel in self.panels.values() if panel.plot is not None]
+
+    def display(self, frame: Frame, hold: Hold = "no") -> None:
+        """A panel with nothing to show says why. If that goes for all of them, it is said once."""
+        self.frame = frame
+        contents: list[Content] = []
+        problems = []
+        with np.errstate(all="ignore"):  # a diverging run is drawn as far as it can be
+            self._show_numbers(frame)
+            for panel in self.panels:
+                try:
+                    contents.append(panel.draw(frame))
+                except InputError as error:
+                    problems.append(str(error))
+                    contents.append(Words(str(error)))
+        hopeless = len(problems) == len(contents)
+        self.notice.setText(problems[0] if hopeless else "")
+        self._notice_card.setVisible(hopeless)
+        self._panels.setVisible(not hopeless)
+        for widget, content in zip(self.panels.values(), contents, strict=True):
+            widget.display(content, hold)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.veil.setGeometry(self.rect())
+
+    def _show_numbers(self, frame: Frame) -> None:
+        try:
+            numbers = self.view.key_numbers(frame)
+        except InputError:
+            numbers = []
+        while len(self.cards) > len(numbers):
+            self.cards[-1].hide()
+            self.cards.pop().deleteLater()
+        while len(self.cards) < len(numbers):
+            self.cards.append(KeyNumberCard())
+            self._numbers.addWidget(self.cards[-1], 1)
+            self.cards[-1].stackUnder(self.veil)
+        for widget, number in zip(self.cards, numbers, strict=True):
+            widget.display(number)
+
+    def _arrange(self, part: Split | Panel, into: QBoxLayout) -> None:
+        """A weight of 0 means as tall as the content asks."""
+        widget: QWidget
+        if isinstance(part, Split):
+            widget = QWidget()
+            layout = column(widget, spacing=GAP)
+            if part.across:
+                layout.setDirection(QBoxLayout.Direction.LeftToRight)
+            for each in part.parts:
+                self._arrange(each, layout)
+        else:
+            widget = self.panels[part] = panel = PanelCard(part.title)
+            panel.plot_made.connect(self._adopt)
+            panel.menu_wanted.connect(lambda at: self.menu_wanted.emit(panel, at))
+        policy = QSizePolicy.Policy
+        widget.setSizePolicy(policy.Ignored, policy.Ignored if part.weight else policy.Preferred)
+        into.addWidget(widget, part.weight)
+
+    def _adopt(self, plot: Plot) -> None:
+        plot.edited.connect(self.edited)
+        plot.holding.connect(self.holding)
+        plot.row_chosen.connect(self.row_chosen)
+        plot.linked.connect(self._highlight)
+
+    def _highlight(self, link: str, index: int) -> None:
+        for plot in self.plots:
+            plot.highlight(link, index)

@@ -1,0 +1,87 @@
+"""A titled card that holds a plot, a table or a few words."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton
+
+from gausslab.ui.panels.content import Content, Grid, Words
+from gausslab.ui.panels.grid_view import GridView
+from gausslab.ui.panels.legend import Legend
+from gausslab.ui.plots.canvas import Hold
+from gausslab.ui.plots.drawing import Drawing
+from gausslab.ui.plots.plot import Plot
+from gausslab.ui.widgets import column, describe, label
+
+
+class PanelCard(QFrame):
+    menu_wanted = Signal(QPoint)
+    plot_made = Signal(object)
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.title = self._own_title = title
+        self.content: Content = Words("")
+        self.plot: Plot | None = None
+        self.grid: GridView | None = None
+        self.legend, self.warning = Legend(), label(kind="problem", wrap=True)
+        self._heading, self.words = label(title, "title"), label(wrap=True)
+        self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.more = QToolButton(text="⋯")
+        self.more.setFixedHeight(18)
+        describe(self.more, f"Export {title}", "Copy or export this panel.")
+        self.more.clicked.connect(self._on_more)
+        header = QHBoxLayout()
+        header.addWidget(self._heading, 1)
+        header.addWidget(self.more)
+        self._body = column(self, spacing=2)
+        self._body.setContentsMargins(10, 7, 6, 5)
+        self._body.addLayout(header)
+        for widget in (self.legend, self.warning, self.words):
+            self._body.addWidget(widget, stretch=int(widget is self.words))
+        self.warning.hide()
+
+    def display(self, content: Content, hold: Hold = "no") -> None:
+        self.content, self.title = content, content.title or self._own_title
+        self._fit_title()
+        self.warning.setText(content.warning)
+        self.warning.setVisible(bool(content.warning))
+        self.legend.display(content if isinstance(content, Drawing) else None)
+        if isinstance(content, Drawing):
+            (self.plot or self._new_plot()).display(content, hold)
+        elif isinstance(content, Grid):
+            (self.grid or self._new_grid()).display(content)
+        else:
+            self.words.setText(content.text)
+        for widget, kind in ((self.plot, Drawing), (self.grid, Grid), (self.words, Words)):
+            if widget is not None:
+                widget.setVisible(isinstance(content, kind))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_title()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(event.globalPos())
+
+    def _fit_title(self) -> None:
+        metrics = self._heading.fontMetrics()
+        self._heading.setText(metrics.elidedText(self.title, Qt.TextElideMode.ElideRight, self.width() - 44))
+
+    def _on_more(self) -> None:
+        self.menu_wanted.emit(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+
+    def _new_plot(self) -> Plot:
+        self.plot = Plot()
+        self.plot.setAccessibleName(self._own_title)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plot.menu_wanted.connect(self.menu_wanted)
+        self._body.addWidget(self.plot, 1)
+        self.plot_made.emit(self.plot)
+        return self.plot
+
+    def _new_grid(self) -> GridView:
+        self.grid = GridView()
+        self.grid.setAccessibleName(self._own_title)
+        self._body.addWidget(self.grid, 1)
+        return self.grid

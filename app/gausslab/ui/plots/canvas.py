@@ -1,0 +1,159 @@
+"""Shows a drawing in a pyqtgraph plot, touching only the items that changed."""
+
+from dataclasses import replace
+from html import escape
+from typing import Any, Literal
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
+from PySide6.QtGui import QFontMetrics, QPainter
+
+from gausslab.ui.plots.drawing import Axis, Drawing, Mark, Span
+from gausslab.ui.plots.items import new_item, update_item
+from gausslab.ui.plots.scale import Scale, extent
+from gausslab.ui.theme import look
+
+Hold = Literal["no", "slider", "drag"]
+
+
+class Canvas(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self.drawing: Drawing | None = None
+        self.zoom: tuple[Span, Span] | None = None  # the user's own range, which overrides the drawing's
+        self.scales: tuple[Scale, Scale] | None = None  # across, down
+        self.box = self.plotItem.getViewBox()
+        self._fitted: tuple[Span, Span] = (0, 1), (0, 1)
+        self._placed: list[tuple[Mark, Any]] = []
+        self._axes: dict[str, tuple[str | None, int]] = {}
+        self._fall = QVariantAnimation(
+            self, duration=450, easingCurve=QEasingCurve(QEasingCurve.Type.OutBounce)
+        )
+        self._fall.valueChanged.connect(self._on_fall)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, 6, 8, 0)
+        self.box.setMouseEnabled(False, False)
+        self.box.disableAutoRange()
+        self.box.invertY()
+        self.box.setZValue(1)  # above the grid
+        self.box.sigResized.connect(self.redraw)
+        self.setBackground(look.colour("card"))
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(look.colour("edge"))
+            axis.setTickPen(look.colour("grid"))
+            axis.setTextPen(look.colour("muted"))
+            axis.setGrid(255)
+            axis.setStyle(
+                tickFont=look.font(11), tickTextOffset=4, tickAlpha=255, hideOverlappingLabels=False
+            )
+            axis.label.setFont(look.font(11.6))
+
+    def display(self, drawing: Drawing, hold: Hold = "no") -> None:
+        """While something is held the axes keep still, unless a slider takes the curves well out of view."""
+        before, self.drawing = self.drawing, drawing
+        wanted = extent(drawing.x), extent(drawing.y)
+        if before is None or (_meaning(before.x), _meaning(before.y)) != (
+            _meaning(drawing.x),
+            _meaning(drawing.y),
+        ):
+            self._fitted, self.zoom = wanted, None
+        elif hold == "no":
+            self._fitted = wanted
+        elif hold == "slider":
+            self._fitted = _held(self._fitted[0], wanted[0]), _held(self._fitted[1], wanted[1])
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self.drawing is None or min(self.box.width(), self.box.height()) < 1:
+            return
+        scales = self._scales(self.drawing)
+        moved, self.scales = scales != self.scales, scales
+        marks = self.drawing.marks
+        for index, mark in enumerate(marks):
+            old, item = self._placed[index] if index < len(self._placed) else (None, None)
+            if old is None or old.kind != mark.kind:
+                self._remove(index, index + 1)
+                old, item = None, new_item(mark.kind)
+                item.setZValue(index)
+                self.box.addItem(item, ignoreBounds=True)
+                self._placed.insert(index, (mark, item))
+            if old is None or moved or not mark.looks_like(old):
+                update_item(item, mark, *scales)
+                if mark.falls and (old is None or not mark.looks_like(old)):
+                    self._fall.stop()
+                    self._fall.setStartValue(-float(scales[1].pixels(mark.y[0])))
+                    self._fall.setEndValue(0.0)
+                    self._fall.start()
+            self._placed[index] = mark, item
+        self._remove(len(marks), len(self._placed))
+        if moved:
+            self.box.setRange(xRange=(0, scales[0].length), yRange=(0, scales[1].length), padding=0)
+            self._set_axis("bottom", scales[0])
+            self._set_axis("left", scales[1])
+
+    def prepare_export(self, exporting: bool) -> None:
+        """In export mode symbols are drawn as shapes, not as cached pixmaps."""
+        self._fall.setCurrentTime(self._fall.duration())
+        for _, item in self._placed:
+            if isinstance(item, pg.ScatterPlotItem):
+                item.setExportMode(exporting, {"antialias": True})
+
+    def _scales(self, drawing: Drawing) -> tuple[Scale, Scale]:
+        x, y = self.zoom or (self._fitted[0], self._fitted[1][::-1])
+        across = Scale(replace(drawing.x, span=(1, 2)), x, self.box.width())
+        down = Scale(replace(drawing.y, span=(1, 2)), y, self.box.height())
+        if drawing.equal and not self.zoom:
+            ratio = abs(across.width / down.width) * down.length / across.length
+            if ratio > 1:
+                return across, down.zoomed(down.length / 2, ratio)
+            return across.zoomed(across.length / 2, 1 / ratio), down
+        return across, down
+
+    def _set_axis(self, side: str, scale: Scale) -> None:
+        axis, metrics, left = self.plotItem.getAxis(side), QFontMetrics(look.font(11)), side == "left"
+        ticks = scale.ticks(look.px(34 if left else 52))
+        widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
+        if not left and widest > look.px(38):
+            ticks = scale.ticks(1.2 * widest + 14)
+        if scale.axis.whole and self.drawing and self.drawing.marks and self.drawing.marks[0].kind == "heat":
+            ticks = [
+                (at, text) for at, text in ticks if 1 <= round(scale.value(at)) <= self.drawing.marks[0].x[-1]
+            ]
+        limit = look.px(130)
+        axis.setTicks(
+            [[(at, metrics.elidedText(text, Qt.TextElideMode.ElideRight, limit)) for at, text in ticks]]
+        )
+        title = metrics.elidedText(
+            scale.axis.title, Qt.TextElideMode.ElideMiddle, int(max(scale.length, 150))
+        )
+        # The margin only grows for one title: a margin that followed the ticks would make the plot shake.
+        size = max(min(widest, limit) + 8, look.px(30) if ticks else 0) if left else look.px(20)
+        size += look.px(16) * bool(title)
+        known_title, known_size = self._axes.get(side, (None, 0))
+        if title != known_title:
+            axis.setLabel(escape(title) or None, color=look.colour("muted").name())
+            axis.showLabel(bool(title))
+        if title != known_title or size > known_size or size < known_size - look.px(24):
+            self._axes[side] = title, size
+            (axis.setWidth if left else axis.setHeight)(size)
+
+    def _remove(self, start: int, stop: int) -> None:
+        for _, item in self._placed[start:stop]:
+            self.box.removeItem(item)
+        del self._placed[start:stop]
+
+    def _on_fall(self, offset: float) -> None:
+        for mark, item in self._placed:
+            item.setPos(0, offset if mark.falls else 0)
+
+
+def _meaning(axis: Axis) -> tuple[object, ...]:
+    return axis.label, axis.log, axis.origin
+
+
+def _held(current: Span, wanted: Span) -> Span:
+    (low, high), slack = sorted(current), abs(wanted[1] - wanted[0]) * 0.3
+    return current if low - slack <= min(wanted) and max(wanted) <= high + slack else wanted

@@ -1,0 +1,124 @@
+"""Turns marks into pyqtgraph items, in pixel coordinates with y running down."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from gausslab.core.arrays import Array
+from gausslab.ui.plots.drawing import Kind, Mark, Style
+from gausslab.ui.plots.scale import Scale
+from gausslab.ui.theme import look
+
+
+def pen_of(style: Style) -> QPen:
+    pen = QPen(look.colour(style.colour, style.opacity), look.stroke(style.width))
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if style.dash:
+        pen.setDashPattern(list(style.dash))
+    return pen
+
+
+def symbol_paint(style: Style) -> tuple[QPen, QBrush]:
+    """A solid symbol gets a thin rim in the background's colour, which keeps overlapping ones apart."""
+    colour = look.colour(style.colour, style.opacity)
+    if style.hollow:
+        return pg.mkPen(colour, width=look.stroke(1.5)), QBrush(Qt.BrushStyle.NoBrush)
+    return pg.mkPen(look.colour("card") if style.size >= 8 else None), QBrush(colour)
+
+
+class Notes(QGraphicsPathItem):
+    """Many short texts in one item. Its path only marks out the area that they may cover."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.notes: list[tuple[float, float, str]] = []
+        self.style = Style("ink")
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setFont(look.font(11.6))
+        painter.setPen(look.colour(self.style.colour))
+        metrics = QFontMetricsF(painter.font())
+        for x, y, text in self.notes:
+            width, height = metrics.horizontalAdvance(text), metrics.capHeight()
+            if not self.style.hollow:
+                box = QRectF(x - width / 2 - 2, y - height / 2 - 2, width + 4, height + 4)
+                painter.fillRect(box, look.colour("card", 0.85))
+            painter.drawText(QPointF(x - width / 2, y + height / 2), text)
+
+
+def new_item(kind: Kind) -> Any:
+    if kind == "line":
+        return pg.PlotCurveItem(antialias=True)
+    if kind == "dots":
+        return pg.ScatterPlotItem(antialias=True)
+    if kind == "heat":
+        return pg.ImageItem(axisOrder="row-major")
+    item = Notes() if kind == "notes" else QGraphicsPathItem()
+    item.setPen(QPen(Qt.PenStyle.NoPen))
+    return item
+
+
+def update_item(item: Any, mark: Mark, across: Scale, down: Scale) -> None:
+    x, y, style = across.pixels(mark.x), down.pixels(mark.y), mark.style
+    shown = (np.abs(x / across.length - 0.5) < 0.55) & (np.abs(y / down.length - 0.5) < 0.55)
+    if mark.kind == "line":
+        # Qt strokes a long jagged path slowly, but its pieces quickly.
+        item.setSegmentedLineMode("on" if not style.dash and style.opacity == 1 and len(x) > 150 else "off")
+        pen = pen_of(style)
+        if not style.dash and len(x) > 150:
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+        pen.setCosmetic(style.width <= 1 and not look.presenting)
+        item.setData(x, y, pen=pen, connect="finite", antialias=True)
+    elif mark.kind == "dots":
+        pen, brush = symbol_paint(style)
+        item.setData(
+            x=x[shown], y=y[shown], pen=pen, brush=brush, size=look.px(style.size), symbol=style.symbol
+        )
+    elif mark.kind == "notes":
+        item.notes = [(a, b, text) for a, b, text, keep in zip(x, y, mark.texts, shown, strict=True) if keep]
+        item.style = style
+        area = QPainterPath()
+        area.addRect(0, 0, across.length, down.length)
+        item.setPath(area)
+        item.update()
+    elif mark.kind == "heat":
+        _update_heat(item, mark, across, down)
+    else:
+        item.setPath(_outline(mark, x, y, across, down))
+        item.setBrush(look.colour(style.colour, style.opacity))
+
+
+def _outline(mark: Mark, x: Array, y: Array, across: Scale, down: Scale) -> QPainterPath:
+    if mark.kind == "band" and mark.extra is not None:
+        top = down.pixels(mark.extra)
+        known = ~np.isnan(x + y + top)
+        x, y = np.r_[x[known], x[known][::-1]], np.r_[y[known], top[known][::-1]]
+    elif mark.kind == "bars" and mark.extra is not None:
+        left, right = across.pixels(mark.x - mark.extra / 2), across.pixels(mark.x + mark.extra / 2)
+        right = np.where(right - left > 4, right - 1, right)
+        base = np.full_like(y, down.pixels(0))
+        x, y = np.c_[left, left, right, right].ravel(), np.c_[base, y, y, base].ravel()
+    known = ~np.isnan(x + y)
+    path: QPainterPath = pg.arrayToQPath(x[known], y[known], finiteCheck=False)
+    return path
+
+
+def _update_heat(item: Any, mark: Mark, across: Scale, down: Scale) -> None:
+    """Violet below zero and green above, since vermilion and blue mean ML and corrected."""
+    assert mark.extra is not None
+    dim = math.isqrt(len(mark.extra))
+    strength = np.nan_to_num(mark.extra / mark.style.size).clip(-1, 1).reshape(dim, dim, 1)
+    zero, below, above = (np.array(look.colour(c).getRgb())[:3] for c in ("grid", "candidate", "good"))
+    colours = zero + (np.where(strength < 0, below, above) - zero) * np.abs(strength) * (
+        0.5 if look.dark else 0.62
+    )
+    # Enlarged, so that a viewer of an exported file does not blur a few cells into each other.
+    cell = max(400 // dim, 1)
+    item.setImage(colours.astype(np.uint8).repeat(cell, 0).repeat(cell, 1), levels=None, autoLevels=False)
+    (left, right), (top, bottom) = across.pixels([0.5, dim + 0.5]), down.pixels([0.5, dim + 0.5])
+    item.setRect(QRectF(left, top, right - left, bottom - top))

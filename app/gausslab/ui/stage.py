@@ -1,0 +1,194 @@
+"""The window's three columns: the visible view's controls, its board under the tabs, and the teaching pane."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from gausslab.ui.controls.sidebar import Sidebar
+from gausslab.ui.controls.transport import Transport
+from gausslab.ui.panels.board import GAP, Board
+from gausslab.ui.session import Session
+from gausslab.ui.teaching.pane import TeachingPane
+from gausslab.ui.theme import look
+from gausslab.ui.views.catalogue import VIEWS
+from gausslab.ui.widgets import card, column, describe, label, scrolling
+
+TABS = tuple(dict.fromkeys(view.tab for view in VIEWS.values()))
+_STALE = 150  # ms after which results for earlier settings are dimmed
+
+
+class Banner(QFrame):
+    """Says why something could not be done, until the user goes on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.text, close = label(wrap=True), QToolButton(text="×")
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        describe(close, "Dismiss", "Dismiss this message.")
+        close.clicked.connect(self.hide)
+        line = QHBoxLayout(self)
+        line.addWidget(self.text, 1)
+        line.addWidget(close)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.text.setText(text)
+        self.show()
+
+
+class Stage(QSplitter):
+    """Each view's widgets are built when it is first shown."""
+
+    row_chosen = Signal(int, QPoint)
+    menu_wanted = Signal(object, QPoint)
+
+    def __init__(self, session: Session, transport: Transport, choose_source: Callable[[str], None]) -> None:
+        super().__init__()
+        self._session, self._choose_source, self.transport = session, choose_source, transport
+        self._built: dict[str, tuple[Sidebar, QScrollArea, Board]] = {}
+        self._last_page: dict[str, str] = {}
+        self.tabs, self.pages = (
+            QTabBar(drawBase=False, expanding=False),
+            QTabBar(drawBase=False, expanding=False),
+        )
+        self.pages.setObjectName("pages")
+        self.tabs.setAccessibleName("Views")
+        self.pages.setAccessibleName("Pages of this view")
+        for tab in TABS:
+            self.tabs.addTab(tab.capitalize())
+        self.tabs.currentChanged.connect(lambda index: self.go_to_tab(TABS[index]))
+        self.pages.currentChanged.connect(lambda index: session.set(view=self.pages.tabData(index)))
+        self.banner, self.pane = Banner(), TeachingPane()
+        self._sidebars, self._boards, self._left, middle = (
+            QStackedWidget(),
+            QStackedWidget(),
+            card(),
+            QWidget(),
+        )
+        left, centre = column(self._left, 1), column(middle, spacing=6)
+        left.addWidget(self._sidebars, 1)
+        left.addWidget(transport)
+        for widget in (self.tabs, self.pages, self.banner, self._boards):
+            centre.addWidget(widget, int(widget is self._boards))
+        for widget in (self._left, middle, self.pane):
+            self.addWidget(widget)
+        self.setStretchFactor(1, 1)
+        self.setHandleWidth(GAP)
+        self.setChildrenCollapsible(False)
+        self.setContentsMargins(GAP, 2, GAP, 0)
+        self._stale = QTimer(self, singleShot=True, interval=_STALE)
+        self._stale.timeout.connect(lambda: self.board.veil.show())
+        # Text is slow to lay out and to read, so it follows the plots at a distance.
+        self._explain = QTimer(self, singleShot=True, interval=120)
+        self._explain.timeout.connect(self._follow_in_words)
+        self._size_columns()
+        session.changed.connect(self.sync)
+        session.framed.connect(self.follow)
+        self.sync()
+
+    @property
+    def sidebar(self) -> Sidebar:
+        return self._built[self._session.view.id][0]
+
+    @property
+    def board(self) -> Board:
+        return self._built[self._session.view.id][2]
+
+    def go_to_tab(self, tab: str) -> None:
+        first = next(view.id for view in VIEWS.values() if view.tab == tab)
+        self._session.set(view=self._last_page.get(tab, first))
+
+    def turn_page(self, steps: int) -> None:
+        order = list(VIEWS)
+        self._session.set(view=order[(order.index(self._session.view.id) + steps) % len(order)])
+
+    def sync(self) -> None:
+        view = self._session.view
+        if view.id not in self._built:
+            self._build()
+        _, area, board = self._built[view.id]
+        if self._boards.currentWidget() is not board or not self.pages.count():
+            board.veil.setVisible(board.frame is not None and board.frame.scenario != self._session.scenario)
+            self._sidebars.setCurrentWidget(area)
+            self._boards.setCurrentWidget(board)
+            self._show_tabs()
+        self.banner.hide()
+        self.sidebar.sync()
+        if not self._stale.isActive():
+            self._stale.start()
+
+    def follow(self) -> None:
+        frame = self._session.shown
+        if frame is None:
+            return
+        self.board.display(frame, self._session.hold)
+        self.board.veil.hide()
+        self._stale.stop()
+        if frame.scenario != self._session.scenario:
+            self._stale.start()
+        self.sidebar.follow()
+        self.transport.follow()
+        if not self._explain.isActive():
+            self._explain.start()
+
+    def restyle(self) -> None:
+        """Builds everything anew, which is the one sure way to leave no old colour or size behind."""
+        built, self._built = self._built, {}
+        for _, area, board in built.values():
+            self._sidebars.removeWidget(area)
+            self._boards.removeWidget(board)
+            area.deleteLater()
+            board.deleteLater()
+        self.pane.restyle()
+        self._size_columns()
+        self.sync()
+        self.follow()
+
+    def _size_columns(self) -> None:
+        self._left.setMinimumWidth(look.px(226))
+        self.pane.setMinimumWidth(look.px(200))
+        self.setSizes([look.px(226), max(self.width() - look.px(476), 100), look.px(250)])
+
+    def _follow_in_words(self) -> None:
+        if self._session.shown:
+            self.pane.follow(self._session.view, self._session.shown)
+
+    def _build(self) -> None:
+        session = self._session
+        sidebar, board = Sidebar(session.view, session, self._choose_source), Board(session.view)
+        area = scrolling(sidebar)
+        self._built[session.view.id] = sidebar, area, board
+        self._sidebars.addWidget(area)
+        self._boards.addWidget(board)
+        board.edited.connect(session.edit)
+        board.holding.connect(lambda held: session.grab("drag" if held else "no"))
+        board.row_chosen.connect(self.row_chosen)
+        board.menu_wanted.connect(self.menu_wanted)
+
+    def _show_tabs(self) -> None:
+        view = self._session.view
+        self._last_page[view.tab] = view.id
+        siblings = [each for each in VIEWS.values() if each.tab == view.tab]
+        for bar in (self.tabs, self.pages):
+            bar.blockSignals(True)
+        if self.pages.tabData(0) != siblings[0].id:
+            while self.pages.count():
+                self.pages.removeTab(0)
+            for each in siblings:
+                self.pages.setTabData(self.pages.addTab(each.title), each.id)
+        self.tabs.setCurrentIndex(TABS.index(view.tab))
+        self.pages.setCurrentIndex(siblings.index(view))
+        self.pages.setVisible(len(siblings) > 1)
+        for bar in (self.tabs, self.pages):
+            bar.blockSignals(False)

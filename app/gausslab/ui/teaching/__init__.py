@@ -1,0 +1,1 @@
+"""The right of the window: explanations, lessons and derivations."""

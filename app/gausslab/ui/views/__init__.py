@@ -1,0 +1,1 @@
+"""Views: which experiments to run, which controls to offer, and what to draw. They hold no widgets."""

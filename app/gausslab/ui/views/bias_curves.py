@@ -1,0 +1,83 @@
+"""Bias: five estimators compared against the sample size."""
+
+import numpy as np
+
+from gausslab.digits import number
+from gausslab.experiments.bias import ESTIMATOR_CURVES
+from gausslab.experiments.scheduler import Frame
+from gausslab.ui.panels.content import Cell, Grid, KeyNumber, Shown, measured
+from gausslab.ui.plots.drawing import Axis, Drawing, Style, spanning
+from gausslab.ui.views import marks
+from gausslab.ui.views.bias_samples import CONTROLS
+from gausslab.ui.views.marks import BIASED, CORRECTED, GUIDE, ML
+from gausslab.ui.views.view import Panel, View, stack
+
+_ESTIMATORS = {
+    "unbiased": ("÷ N−1", CORRECTED),
+    "ml": ("÷ N (ML)", ML),
+    "least_error": ("÷ N+1", BIASED),
+    "known_mean": ("Known mean", Style("ink", dash=(1.5, 2), symbol="s")),
+    "sd": ("s, for σ", CORRECTED.but(dash=(1.5, 2), symbol="t1", hollow=True)),
+}
+_MEASURES = {"bias": ("Bias", "σ²"), "variance": ("Variance", "σ⁴"), "mse": ("Mean squared error", "σ⁴")}
+
+
+def _numbers(frame: Frame) -> list[KeyNumber]:
+    curves, measure = frame[ESTIMATOR_CURVES], frame.scenario.measure
+    return [
+        marks.simulated_number(
+            f"{_MEASURES[measure][0]}: {title}",
+            curves.measure(name, measure).at(curves.current),
+            style.colour,
+            f"estimator_curves.measure({name!r}, {measure!r}).at({curves.current})",
+        )
+        for name, (title, style) in list(_ESTIMATORS.items())[:3]
+    ]
+
+
+def _curves(frame: Frame) -> Drawing:
+    curves, measure = frame[ESTIMATOR_CURVES], frame.scenario.measure
+    n, (title, unit), log = curves.n.astype(np.float64), _MEASURES[measure], measure != "bias"
+    estimates = {name: curves.measure(name, measure) for name in _ESTIMATORS}
+    span = spanning(
+        *(each.theory for each in estimates.values()), estimates["known_mean"].theory / 9, pad=0.08, log=log
+    )
+    drawing = Drawing(marks.size_axis(n), Axis(f"{title.lower()} ÷ {unit}", span, log=log))
+    drawing.title = marks.assuming(curves.truth, f"{title}: simulated dots, exact lines, pointwise 95% bands")
+    drawing.post("", curves.truth.n, GUIDE)
+    for name, (label, style) in _ESTIMATORS.items():
+        marks.simulated_curve(drawing, label, n, estimates[name], style)
+    return drawing
+
+
+def _table(frame: Frame) -> Grid:
+    curves, rows = frame[ESTIMATOR_CURVES], []
+    for name, (title, _) in _ESTIMATORS.items():
+        cells: list[Cell] = [title]
+        for measure in _MEASURES:
+            estimate = curves.measure(name, measure).at(curves.current)
+            exact = 0.0 if abs(estimate.theory) < 1e-15 else estimate.theory
+            cells += [measured(estimate), Shown(exact, number(exact, 4))]
+        rows.append(cells)
+    header = ["Estimator", *(text for title, _ in _MEASURES.values() for text in (title, "theory"))]
+    title = f"At N = {curves.truth.n:,}, over {curves.repeats:,} samples, in units where σ = 1"
+    return Grid(header, rows, title, row_colours=[style.colour for _, style in _ESTIMATORS.values()])
+
+
+def _facts(frame: Frame) -> dict[str, str]:
+    curves = frame[ESTIMATOR_CURVES]
+    errors = {f"mse_{name}": curves.measure(name, "mse").at(curves.current).theory for name in _ESTIMATORS}
+    values = errors | {"c4": 1 + curves.measure("sd", "bias").at(curves.current).theory}
+    return marks.truth_facts(curves.truth) | {name: number(value, 4) for name, value in values.items()}
+
+
+CURVES = View(
+    id="bias-curves",
+    title="Against N",
+    experiments=(ESTIMATOR_CURVES,),
+    controls=CONTROLS
+    | {"Experiment": ("measure", "n", "max_n", "repeats", "seed"), "True distribution": ("population",)},
+    key_numbers=_numbers,
+    layout=stack(Panel("Estimators against N", _curves), Panel("At this N", _table, 0)),
+    facts=_facts,
+)

@@ -1,0 +1,100 @@
+"""The Convergence view: errors along one very long stream."""
+
+import math
+from functools import partial
+
+from gausslab.core.arrays import Array
+from gausslab.digits import NONE, number
+from gausslab.experiments.convergence import CONVERGENCE, error_bands
+from gausslab.experiments.scheduler import Frame
+from gausslab.ui.panels.content import Grid, KeyNumber, Shown
+from gausslab.ui.plots.drawing import Axis, Drawing, spanning
+from gausslab.ui.views import marks
+from gausslab.ui.views.marks import ML, TRUTH, wash
+from gausslab.ui.views.view import Panel, View, row, stack
+
+
+def _last(values: Array) -> float:
+    return float(values[-1]) if len(values) else math.nan
+
+
+def _numbers(frame: Frame) -> list[KeyNumber]:
+    found, status = frame[CONVERGENCE], frame.statuses[CONVERGENCE]
+    errors = [
+        KeyNumber(
+            f"Error of the ML {name}",
+            number(_last(getattr(found, f"{name}_error")), 3),
+            f"typical {number(_last(getattr(found, f'{name}_rms_error')), 3)}",
+            "ml",
+            f"convergence.{name}_error[-1]" if status.done else "",
+        )
+        for name in ("mean", "variance")
+    ]
+    rate = NONE if math.isnan(status.rate) else f"{status.rate / 1e6:,.0f} million"
+    drawn = KeyNumber("Observations drawn", f"{status.done:,}", f"of {status.total:,}")
+    return [drawn, *errors, KeyNumber("Draws per second", rate, "on this computer")]
+
+
+def _errors(name: str, frame: Frame) -> Drawing:
+    found, end = frame[CONVERGENCE], max(frame.scenario.draws, 2)
+    bands = error_bands(found.truth, end)
+    low, typical, high = getattr(bands, name)
+    across = Axis("observations N", spanning([1, end], pad=0.02, log=True), log=True, whole=True)
+    drawing = Drawing(across, Axis("absolute error", spanning(low / 4, high, pad=0.03, log=True), log=True))
+    drawing.title = marks.assuming(found.truth, f"Error of the ML {name}")
+    drawing.band("90% of streams", bands.n, low, high, wash(ML))
+    drawing.line("Typical, as 1/√N", bands.n, typical, TRUTH)
+    error = getattr(found, f"{name}_error")
+    drawing.line("This stream", found.n, error, ML.but(width=1.5))
+    drawing.dots("This stream", found.n[found.landmarks], error[found.landmarks], ML)
+    return drawing
+
+
+def _table(frame: Frame) -> Grid:
+    found = frame[CONVERGENCE]
+
+    def brief(value: float) -> Shown:
+        return Shown(value, number(float(value), 3))
+
+    rows = [
+        [
+            Shown(float(found.n[i]), f"{found.n[i]:,}"),
+            Shown(found.mean[i], number(float(found.mean[i]), 6, found.truth.sd)),
+            *map(brief, (found.mean_error[i], found.mean_rms_error[i])),
+            Shown(found.variance_ml[i], number(float(found.variance_ml[i]), 8)),
+            *map(brief, (found.variance_error[i], found.variance_rms_error[i])),
+        ]
+        for i in found.landmarks
+    ]
+    rows += [[Shown(math.nan, "")] * 7] * (
+        len(str(frame.scenario.draws - 1)) + 1 - len(rows)
+    )  # keeps the plots still
+    header = ("N", "ML mean", "error", "typical", "ML variance", "error", "typical")
+    return Grid(header, rows, column_colours={2: "ml", 5: "ml"})
+
+
+def _facts(frame: Frame) -> dict[str, str]:
+    found = frame[CONVERGENCE]
+    return marks.truth_facts(found.truth) | {
+        "n": f"{frame.statuses[CONVERGENCE].done:,}",
+        "mean_error": number(_last(found.mean_rms_error), 3),
+        "variance_error": number(_last(found.variance_rms_error), 3),
+    }
+
+
+CONVERGENCE_VIEW = View(
+    id="convergence",
+    title="Convergence",
+    experiments=(CONVERGENCE,),
+    controls={
+        "Data": ("source", "column"),
+        "Experiment": ("draws", "seed"),
+        "True distribution": marks.TRUTH_CONTROLS,
+    },
+    key_numbers=_numbers,
+    layout=stack(
+        row(*(Panel(f"Error of the ML {name}", partial(_errors, name)) for name in ("mean", "variance"))),
+        Panel("At each power of ten", _table, 0),
+    ),
+    facts=_facts,
+)
