@@ -63,7 +63,7 @@ class Scenario:
         "Sample size N", "The number of observations in one sample.", 1, 10**9, (1, 1000), log=True))
     repeats: int = _declare(10_000, Count(
         "Repetitions M", "How many samples are drawn and averaged.", 1, 10**11, (1, 1e8), log=True))
-    seed: int = _declare(7, Count(
+    seed: int = _declare(11, Count(
         "Seed", "The same seed gives the same digits.", 0, 2**64 - 1, grouped=False))
     max_n: int = _declare(100, Count(
         "Largest N", "Where the curves against N end.", 3, 1000, (3, 1000), log=True))
@@ -114,7 +114,7 @@ class Scenario:
     dim: int = _declare(2, Count("Dimensions D", "The number of coordinates.", 1, MAX_DIM, (2, 100), log=True))
     structure: str = _declare("equal", Choice(
         "Covariance", "How the true covariance matrix is made.",
-        {"equal": "Equal correlation", "ar1": "AR(1)", "typed": "Typed matrix"}))
+        {"equal": "Equal ρ", "ar1": "AR(1)", "typed": "Typed"}))
     correlation: float = _declare(0.6, Real(
         "Correlation ρ", "Between every two coordinates or, for AR(1), between neighbours.",
         -0.999999, 0.999999, (-0.99, 0.99)))

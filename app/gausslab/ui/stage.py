@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gausslab.ui.controls.data import Invitation
 from gausslab.ui.controls.sidebar import Sidebar
 from gausslab.ui.controls.transport import Transport
 from gausslab.ui.panels.board import GAP, Board
@@ -124,6 +125,8 @@ class Stage(QSplitter):
             self._boards.setCurrentWidget(board)
             self._show_tabs()
         self.banner.hide()
+        if invitation := board.findChild(Invitation) if view.tab == "data" else None:
+            invitation.setVisible(self._session.scenario.data is None)
         self.sidebar.sync()
         if not self._stale.isActive():
             self._stale.start()
@@ -168,6 +171,10 @@ class Stage(QSplitter):
         session = self._session
         sidebar, board = Sidebar(session.view, session, self._choose_source), Board(session.view)
         area = scrolling(sidebar)
+        if session.view.tab == "data":
+            board.under_notice.addWidget(
+                Invitation(self._choose_source), alignment=Qt.AlignmentFlag.AlignHCenter
+            )
         self._built[session.view.id] = sidebar, area, board
         self._sidebars.addWidget(area)
         self._boards.addWidget(board)

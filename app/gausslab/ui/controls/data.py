@@ -1,9 +1,10 @@
 """Controls that choose the data, and their columns."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from gausslab.experiments.edits import with_columns
 from gausslab.experiments.truth import coordinate_names, dimension, pair_of
@@ -13,7 +14,7 @@ from gausslab.tables.table import Table
 from gausslab.ui.controls.fields import Chooser, Control
 from gausslab.ui.session import Session
 from gausslab.ui.theme import look
-from gausslab.ui.widgets import button, describe, label
+from gausslab.ui.widgets import button, column, describe, label
 
 SIMULATED, LOADED, FILE = "simulated", "loaded", "file"
 
@@ -35,6 +36,7 @@ class SourceControl(Control):
             )
         )
         self.body.addLayout(line)
+        self.body.addSpacing(2)
         self.body.addWidget(self.credit)
 
     def sync(self) -> None:
@@ -50,6 +52,20 @@ class SourceControl(Control):
     def _chosen(self, choose: Callable[[str], None]) -> None:
         choose(self.chooser.currentData())
         self.sync()
+
+
+class Invitation(QWidget):
+    """What the Data view offers while there are no data."""
+
+    def __init__(self, choose: Callable[[str], None]) -> None:
+        super().__init__()
+        layout = column(self, 8, 6)
+        own = button("Open a file…", "CSV or other text, a workbook, or .npy.", partial(choose, FILE))
+        own.setObjectName("primary")
+        layout.addWidget(own)
+        layout.addSpacing(8)
+        for example in examples():
+            layout.addWidget(button(example.title, example.credit, partial(choose, example.id)))
 
 
 class ColumnControl(Control):
@@ -107,7 +123,7 @@ class ColumnsControl(Control):
         if table is not self._table:
             self.list.clear()
             self.list.addItems([column.name for column in table.columns])
-            self.list.setFixedHeight(min(len(table.columns), 6) * look.px(20) + 10)
+            self.list.setFixedHeight(min(len(table.columns), 7) * self.list.sizeHintForRow(0) + 12)
         self._table, self._ticks, ticked = table, chosen, set(chosen)
         for index, column in enumerate(table.columns):
             self.list.item(index).setCheckState(

@@ -26,9 +26,9 @@ READY = {
     "Follows a jump": _BASE | {"gain": 0.05, "power": 0, "jump": 3},
 }
 _CONDITIONS = (
-    ("Gains shrink to 0", "Without it the estimate never settles."),
-    ("Their sum is infinite", "Without it the estimate can stall short."),
-    ("Their squares' sum is finite", "Without it the noise may never die out."),
+    ("Gains shrink to 0", "If not, it never settles."),
+    ("Their sum is infinite", "If not, it can stall short."),
+    ("Their squares' sum is finite", "If not, noise may not die out."),
 )
 
 

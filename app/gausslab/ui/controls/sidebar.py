@@ -90,7 +90,7 @@ class Sidebar(QWidget):
             for name, entry in zip(names, entries, strict=True):
                 self.controls[name] = self._make(entry)
                 layout.addWidget(self.controls[name])
-        layout.addStretch()
+        layout.addStretch(1)
 
     def sync(self) -> None:
         for heading, names in self._sections:

@@ -41,7 +41,9 @@ class Board(QWidget):
         self.cards: list[KeyNumberCard] = []
         self.notice, self._notice_card, self._panels = label(kind="notice", wrap=True), card(), QWidget()
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        column(self._notice_card, 40).addWidget(self.notice)
+        self.under_notice = column(self._notice_card, 40, 8)
+        self.under_notice.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.under_notice.addWidget(self.notice)
         self._notice_card.hide()
         self._numbers = QHBoxLayout()
         self._arrange(view.layout, column(self._panels, spacing=GAP))

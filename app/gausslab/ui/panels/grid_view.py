@@ -69,11 +69,13 @@ class GridView(QTableView):
             self._model.beginResetModel()
             self._model.grid, self._needed = grid, []
             self._model.endResetModel()
+            self.horizontalHeader().setVisible(any(grid.header))
             self.updateGeometry()
         self._fit_columns()
 
     def sizeHint(self) -> QSize:
-        return QSize(100, look.px(20) * min(len(self._model.grid.rows), 12) + look.px(24))
+        rows = look.px(20) * min(len(self._model.grid.rows), 12)
+        return QSize(100, rows + self.horizontalHeader().sizeHint().height() + 10)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, 40)

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any, Literal
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from gausslab.ui.plots.drawing import Axis, Drawing, Mark, Span
@@ -16,9 +16,15 @@ from gausslab.ui.theme import look
 Hold = Literal["no", "slider", "drag"]
 
 
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def boundingRect(self) -> QRectF:
+        """With room for a label at either end, which pyqtgraph would drop."""
+        return QRectF(super().boundingRect().adjusted(-20, -8, 20, 8))
+
+
 class Canvas(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")})
         self.drawing: Drawing | None = None
         self.zoom: tuple[Span, Span] | None = None  # the user's own range, which overrides the drawing's
         self.scales: tuple[Scale, Scale] | None = None  # across, down
@@ -32,7 +38,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._fall.valueChanged.connect(self._on_fall)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, 6, 8, 0)
+        self.plotItem.layout.setContentsMargins(0, 7, look.px(12), 0)
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.box.invertY()
@@ -77,7 +83,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             if old is None or old.kind != mark.kind:
                 self._remove(index, index + 1)
                 old, item = None, new_item(mark.kind)
-                item.setZValue(index)
+                item.setZValue(10 + index)  # the view box lifts lower values above its own
                 self.box.addItem(item, ignoreBounds=True)
                 self._placed.insert(index, (mark, item))
             if old is None or moved or not mark.looks_like(old):
@@ -114,9 +120,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
 
     def _set_axis(self, side: str, scale: Scale) -> None:
         axis, metrics, left = self.plotItem.getAxis(side), QFontMetrics(look.font(11)), side == "left"
-        ticks = scale.ticks(look.px(34 if left else 52))
+        ticks = scale.ticks(look.px(28 if left else 44))
         widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
-        if not left and widest > look.px(38):
+        if not left and widest > look.px(32):
             ticks = scale.ticks(1.2 * widest + 14)
         if scale.axis.whole and self.drawing and self.drawing.marks and self.drawing.marks[0].kind == "heat":
             ticks = [

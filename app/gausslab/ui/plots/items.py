@@ -65,7 +65,9 @@ def new_item(kind: Kind) -> Any:
 
 def update_item(item: Any, mark: Mark, across: Scale, down: Scale) -> None:
     x, y, style = across.pixels(mark.x), down.pixels(mark.y), mark.style
-    shown = (np.abs(x / across.length - 0.5) < 0.55) & (np.abs(y / down.length - 0.5) < 0.55)
+    shown = (np.abs(x - across.length / 2) < across.length / 2 + 10) & (
+        np.abs(y - down.length / 2) < down.length / 2 + 10
+    )
     if mark.kind == "line":
         # Qt strokes a long jagged path slowly, but its pieces quickly.
         item.setSegmentedLineMode("on" if not style.dash and style.opacity == 1 and len(x) > 150 else "off")

@@ -37,7 +37,10 @@ class Scale:
         with np.errstate(all="ignore"):
             if self.axis.log:
                 measured = np.log10(np.maximum(measured, 0))
-            return np.asarray(((measured - self.ends[0]) / self.width * self.length).clip(-_FAR, _FAR))
+            pixels = (measured - self.ends[0]) / self.width * self.length
+        return np.asarray(
+            np.nan_to_num(pixels, nan=np.nan, posinf=self.length + 20, neginf=-20).clip(-_FAR, _FAR)
+        )
 
     def value(self, pixel: float) -> float:
         measured = self.ends[0] + self.width * (pixel / self.length)

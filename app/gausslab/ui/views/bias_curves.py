@@ -16,7 +16,7 @@ _ESTIMATORS = {
     "unbiased": ("÷ N−1", CORRECTED),
     "ml": ("÷ N (ML)", ML),
     "least_error": ("÷ N+1", BIASED),
-    "known_mean": ("Known mean", Style("ink", dash=(1.5, 2), symbol="s")),
+    "known_mean": ("Known mean", Style("ink", dash=(1.5, 2), symbol="s", hollow=True, opacity=0.7)),
     "sd": ("s, for σ", CORRECTED.but(dash=(1.5, 2), symbol="t1", hollow=True)),
 }
 _MEASURES = {"bias": ("Bias", "σ²"), "variance": ("Variance", "σ⁴"), "mse": ("Mean squared error", "σ⁴")}

@@ -109,7 +109,8 @@ def simulated_curve(drawing: Drawing, name: str, n: Array, estimate: Estimate[Ar
     reach = Z95 * estimate.standard_error
     drawing.band(name, n, estimate.simulated - reach, estimate.simulated + reach, wash(style, 0.2))
     drawing.line(name, n, estimate.theory, thin(style))
-    drawing.dots(name, n, estimate.simulated, style.but(size=6 if style.symbol == "o" else 7.5))
+    roomy = (n <= 10) | (n >= 30) | np.isin(n, (12, 15, 20, 25)) | (not drawing.x.log)
+    drawing.dots(name, n[roomy], estimate.simulated[roomy], style.but(size=6 if style.symbol == "o" else 8))
 
 
 def size_axis(n: Array) -> Axis:

@@ -5,11 +5,12 @@ import numpy as np
 from gausslab.digits import number
 from gausslab.experiments import edits
 from gausslab.experiments.bias import BIAS_CURVE
+from gausslab.experiments.pictures import DISTRIBUTION
 from gausslab.experiments.sample import SAMPLE
 from gausslab.experiments.scheduler import Frame
 from gausslab.experiments.sequential import TRACE
 from gausslab.ui.panels.content import KeyNumber
-from gausslab.ui.plots.drawing import Axis, Drawing
+from gausslab.ui.plots.drawing import Axis, Drawing, up_to
 from gausslab.ui.views import marks, traces
 from gausslab.ui.views.marks import CORRECTED, GUIDE, ML
 from gausslab.ui.views.view import Panel, View, row, stack
@@ -74,12 +75,20 @@ def _sample(frame: Frame) -> Drawing:
         marks.x_axis(truth, sample.points), marks.density_axis(truth, fit.sd_ml), warning=fit.note
     )
     if truth.assumed:
+        data = frame[DISTRIBUTION]
         drawing.title = f"{truth.name}: the fitted Gaussian"
+        drawing.y = Axis("density", up_to(max(data.heights.max(), marks.peak(fit.sd_ml))))
+        drawing.bars("Data", data.edges + (data.origin - truth.origin), data.heights, marks.wash(marks.DATA))
     else:
         marks.true_density(drawing, truth)
     marks.bell(drawing, "ML (÷ N)", fit.mean, fit.sd_ml, ML)
     marks.bell(drawing, "Corrected (÷ N−1)", fit.mean, fit.sd_corrected, CORRECTED)
-    marks.sample_points(drawing, sample, lambda scenario, points: edits.with_points(scenario, sample, points))
+    marks.sample_points(
+        drawing,
+        sample,
+        lambda scenario, points: edits.with_points(scenario, sample, points),
+        legend=not truth.assumed,
+    )
     return drawing
 
 
@@ -89,10 +98,8 @@ def _bias(frame: Frame) -> Drawing:
     drawing = Drawing(marks.size_axis(n), Axis("average estimate ÷ σ²", (0.42 if n[0] > 1 else -0.06, 1.12)))
     drawing.title = "Bias, assuming the fitted Gaussian" if bias.truth.assumed else ""
     drawing.post("", bias.truth.n, GUIDE)
-    marks.simulated_curve(drawing, "ML on (N−1)/N", n, bias.variance_ml.mapped(per_variance), ML)
-    marks.simulated_curve(
-        drawing, "Corrected on 1", n, bias.variance_unbiased.mapped(per_variance), CORRECTED
-    )
+    marks.simulated_curve(drawing, "ML, theory (N−1)/N", n, bias.variance_ml.mapped(per_variance), ML)
+    marks.simulated_curve(drawing, "Corrected", n, bias.variance_unbiased.mapped(per_variance), CORRECTED)
     return drawing
 
 
@@ -113,7 +120,7 @@ def _variances(frame: Frame) -> Drawing:
 OVERVIEW = View(
     id="overview",
     title="Overview",
-    experiments=(SAMPLE, BIAS_CURVE, TRACE),
+    experiments=(SAMPLE, BIAS_CURVE, TRACE, DISTRIBUTION),
     controls={
         "Data": ("source", "column", "order"),
         "True distribution": marks.TRUTH_CONTROLS,

@@ -123,10 +123,10 @@ def _run_numbers(frame: Frame) -> list[KeyNumber]:
     )
     seen = KeyNumber("Observations seen", f"{run.done:,}", lost, code="ensemble.done")
     if not run.done:
-        return [seen, *(KeyNumber(f"{title}: squared error", NONE) for title, _ in ESTIMATORS.values())]
+        return [seen, *(KeyNumber(f"{title}: MSE", NONE) for title, _ in ESTIMATORS.values())]
     return [seen] + [
         marks.simulated_number(
-            f"{title}: squared error",
+            f"{title}: MSE",
             run.squared_errors[name].at(-1),
             style.colour,
             f"ensemble.squared_errors[{name!r}].at(-1)",
@@ -137,9 +137,11 @@ def _run_numbers(frame: Frame) -> list[KeyNumber]:
 
 def _fan(frame: Frame) -> Drawing:
     run = frame[ENSEMBLE]
-    axis = Axis("estimate of μ", traces.mean_span(run, run.fan.ravel()), origin=run.truth.origin)
+    axis = Axis(
+        "Robbins–Monro estimate of μ", traces.mean_span(run, run.fan.ravel()), origin=run.truth.origin
+    )
     drawing = Drawing(traces.steps_axis(run.total, _linear(frame)), axis, warning=traces.failure_text(run))
-    drawing.title = marks.assuming(run.truth, f"The Robbins–Monro mean in {run.fan.shape[1]} of the runs")
+    drawing.title = marks.assuming(run.truth, f"{run.fan.shape[1]} of the runs")
     drawing.warning = drawing.warning and f"First run: {drawing.warning}"
     x, y = np.broadcast_arrays(np.r_[run.n, np.nan], np.c_[run.fan.T, np.full(run.fan.shape[1], np.nan)])
     drawing.line("Runs", x.ravel(), y.ravel(), _SOLID.but(width=1, opacity=0.35))
@@ -247,7 +249,7 @@ RUNS = View(
     experiments=(ENSEMBLE,),
     controls=_controls("runs", "simulated_stream") | {"Data": ("source", "column")},
     key_numbers=_run_numbers,
-    layout=stack(Panel("Many runs", _fan), Panel("Their error", _squared_errors)),
+    layout=row(Panel("Many runs", _fan), Panel("Their error", _squared_errors)),
     facts=lambda frame: _facts(frame[ENSEMBLE]),
     automatic=lambda frame: _start(frame[ENSEMBLE]),
 )

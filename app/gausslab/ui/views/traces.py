@@ -12,6 +12,7 @@ ESTIMATORS = {
     "robbins-monro": ("Robbins–Monro", ROBBINS_MONRO.but(width=1.8)),
     "averaged": ("Polyak–Ruppert", AVERAGED),
 }
+_BAND = "Running ML, 95% band"
 
 
 def steps_axis(total: int, linear: bool = False) -> Axis:
@@ -39,7 +40,8 @@ def mean_traces(run: Sequential, names: tuple[str, ...], linear: bool, batch: fl
     span = mean_span(run, *(end for path in paths for end in (path.low, path.high)))
     drawing = Drawing(steps_axis(run.total, linear), Axis("estimate of μ", span, origin=truth.origin))
     n, band, _ = run.running_bands()
-    drawing.band("95% of ML runs", n, *band, wash(ML))
+    if "running" in names:
+        _band(drawing, n, band)
     if not truth.assumed:
         true_mean(drawing, run)
     _traces(drawing, run, names, paths, batch)
@@ -55,11 +57,17 @@ def variance_traces(run: Sequential, names: tuple[str, ...], linear: bool, batch
     )
     drawing = Drawing(steps_axis(run.total, linear), Axis("estimate of σ²", span), warning=failure_text(run))
     n, _, band = run.running_bands()
-    drawing.band("95% of ML runs", n, *band, wash(ML))
+    _band(drawing, n, band)
     if not truth.assumed:
         drawing.level("True", truth.variance, TRUTH)
     _traces(drawing, run, names, paths, batch)
     return drawing
+
+
+def _band(drawing: Drawing, n: Array, band: tuple[Array, Array]) -> None:
+    """Where running ML lies in 95% of runs. The line with no points shares the band's legend entry."""
+    drawing.band(_BAND, n, *band, wash(ML))
+    drawing.line(_BAND, [], [], ML)
 
 
 def _traces(
@@ -70,7 +78,7 @@ def _traces(
     for name, path in reversed(list(zip(names, paths, strict=True))):
         title, style = ESTIMATORS[name]
         drawing.band(f"{title}, extremes", run.n, path.low, path.high, wash(style, 0.35), legend=False)
-        drawing.line(title, run.n, path.values, style)
+        drawing.line(title, run.n, path.values, style, legend=name != "running")
         drawing.dots("", run.n[-1:], path.values[-1:], style.but(symbol="o"))
     if run.failure:
         drawing.post("", run.failure.step, GUIDE.but(colour="bad", width=1.5))
