@@ -7,6 +7,7 @@ from scipy import integrate, stats
 
 from gausslab.core import tallies, theory
 from gausslab.core.populations import POPULATIONS
+from gausslab.core.source import Source
 
 
 def test_c4():
@@ -45,7 +46,7 @@ def test_a_population_is_drawn_from_its_density_and_has_its_stated_moments(name)
     assert_allclose(moments, [1, 0, 1, population.kurtosis], atol=1e-3)
     long, short = np.empty((50_000, 2)), np.empty((7, 2))
     for out in (long, short):
-        population.fill(np.random.default_rng(4), out)
+        population.fill(Source(np.random.default_rng(4)), out)
     shares = integrate.cumulative_trapezoid(height, x, initial=0)
     assert stats.kstest(long.ravel(), lambda z: np.interp(z, x, shares)).pvalue > 0.001
     assert (long[:7] == short).all()

@@ -8,7 +8,7 @@ from gausslab import Scenario
 from gausslab.core.populations import POPULATIONS
 from gausslab.experiments.bias import ESTIMATORS
 from gausslab.experiments.repetitions import block
-from gausslab.experiments.streams import Purpose, generator
+from gausslab.experiments.streams import Purpose, source
 from tests.experiments.running import assert_honest_errors, assert_same_digits, z_scores
 
 NAMES = ("mean_ml", "variance_ml", "variance_unbiased", "sd_corrected")
@@ -19,9 +19,7 @@ def samples(scenario, n):
     start, blocks = 0, []
     while start < scenario.repeats:
         blocks.append(np.empty((n, block(start))))
-        POPULATIONS[scenario.population].fill(
-            generator(scenario.seed, Purpose.REPETITIONS, start), blocks[-1]
-        )
+        POPULATIONS[scenario.population].fill(source(scenario.seed, Purpose.REPETITIONS, start), blocks[-1])
         start += block(start)
     return scenario.mean + np.sqrt(scenario.variance) * np.hstack(blocks).T[: scenario.repeats]
 

@@ -7,7 +7,7 @@ from sklearn.covariance import oas
 import gausslab
 from gausslab import Scenario
 from gausslab.experiments.covariance import Draws
-from gausslab.experiments.streams import Purpose, Stream, generator
+from gausslab.experiments.streams import Purpose, Stream, source
 from tests.experiments.running import assert_honest_errors, table_of, z_scores
 
 
@@ -19,11 +19,11 @@ def samples(dim, n, repeats):
     """The experiment's observations, all at once: (repetitions, n, D)."""
     draws, start, blocks = Draws.of(7, np.eye(dim)), 0, []
     while start < repeats:
-        width, random = draws.block(start), generator(7, Purpose.COVARIANCE, start)
+        width, random = draws.block(start), source(7, Purpose.COVARIANCE, start)
         if dim <= 8 and width >= 100:
-            blocks.append(random.standard_normal((n, dim, width)).transpose(2, 0, 1))
+            blocks.append(random.normals(np.empty((n, dim, width))).transpose(2, 0, 1))
         else:
-            blocks.append(random.standard_normal((n, width, dim)).transpose(1, 0, 2))
+            blocks.append(random.normals(np.empty((n, width, dim))).transpose(1, 0, 2))
         start += width
     return np.concatenate(blocks)[:repeats] @ np.linalg.cholesky(sigma(dim)).T
 

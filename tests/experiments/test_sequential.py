@@ -5,7 +5,7 @@ from scipy import stats
 
 import gausslab
 from gausslab import Scenario
-from gausslab.experiments.streams import Purpose, Stream, generator
+from gausslab.experiments.streams import Purpose, Stream, source
 from tests.experiments.running import assert_honest_errors, table_of, z_scores
 
 BASE = Scenario(mean=3, variance=4)
@@ -81,7 +81,7 @@ def test_a_trace_matches_the_naive_loop(settings):
 def test_many_runs_match_the_naive_loop(runs, settings):
     scenario = BASE.but(runs=runs, **settings)
     result = gausslab.run("ensemble", scenario)
-    others = generator(scenario.seed, Purpose.RUNS, 1).standard_normal((scenario.stream, runs - 1))
+    others = source(scenario.seed, Purpose.RUNS, 1).normals(np.empty((scenario.stream, runs - 1)))
     rows = np.array([naive(observed(scenario, z), scenario) for z in (None, *others.T)])
     truth, steps = observed(scenario, 0), result.n - 1
     means = {"running": rows[..., 0], "robbins-monro": rows[..., 2]}

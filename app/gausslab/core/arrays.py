@@ -1,5 +1,7 @@
 """The array type of the core, and the two recursions that it runs along an array's first axis."""
 
+from itertools import pairwise
+
 import numpy as np
 import scipy  # its submodules load on first use, which keeps them off the start-up path
 from numpy.typing import NDArray
@@ -10,15 +12,24 @@ Integers = NDArray[np.int64]
 _WIDE = 128  # from this row length on, a Python loop over rows beats a serial pass per column
 
 
-def accumulate(values: Array) -> Array:
-    """Running sums along the first axis, strictly in order. It may overwrite `values`."""
+def accumulate(values: Array, rows: Integers | None = None) -> Array:
+    """Running sums along the first axis, strictly in order, at the sorted `rows` or at all of them.
+
+    It may overwrite `values`, which must be contiguous.
+    """
     if values[0].size == 1:  # only this form of `cumsum` lets other threads run
-        return np.cumsum(values).reshape(values.shape)
-    if values[0].size < _WIDE:
-        return np.cumsum(values, axis=0)
-    for row in range(1, len(values)):
-        values[row] += values[row - 1]
-    return values
+        values = np.cumsum(values).reshape(values.shape)
+    elif values[0].size < _WIDE:
+        values = np.cumsum(values, axis=0)
+    else:
+        for before, row in pairwise(range(len(values)) if rows is None else [0, *rows.tolist()]):
+            if row == before + 1:
+                values[row] += values[before]
+            else:  # along a slow axis, `sum` adds row after row too
+                values[row] = values[before : row + 1].sum(axis=0)
+    if rows is None:
+        return values
+    return values[rows[0] : rows[-1] + 1] if rows[-1] - rows[0] < len(rows) else values[rows]
 
 
 def affine(keep: Array, add: Array, start: Array | float) -> Array:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.random import Generator
 
 from gausslab.core.arrays import Array
 from gausslab.core.likelihood import density
+from gausslab.core.source import Source
 
 _ROOT2, _ROOT3 = math.sqrt(2), math.sqrt(3)
 _SHARE, _WIDER = 0.1, 3.0  # Tukey's contamination: one value in ten is three times as spread
@@ -20,35 +20,35 @@ class Population:
     """`fill` draws values one after another, so that a shorter draw is the start of a longer one."""
 
     kurtosis: float
-    fill: Callable[[Generator, Array], object]
+    fill: Callable[[Source, Array], object]
     density: Callable[[Array], Array]
 
 
-def _uniform(generator: Generator, out: Array) -> None:
-    generator.random(out=out)
+def _uniform(source: Source, out: Array) -> None:
+    source.generator.random(out=out)
     out -= 0.5
     out *= 2 * _ROOT3
 
 
-def _exponential(generator: Generator, out: Array) -> None:
-    generator.standard_exponential(out=out)
+def _exponential(source: Source, out: Array) -> None:
+    source.generator.standard_exponential(out=out)
     out -= 1
 
 
-def _laplace(generator: Generator, out: Array) -> None:
-    pairs = generator.standard_exponential((*out.shape, 2))
+def _laplace(source: Source, out: Array) -> None:
+    pairs = source.generator.standard_exponential((*out.shape, 2))
     np.subtract(pairs[..., 0], pairs[..., 1], out=out)
     out /= _ROOT2
 
 
-def _contaminated(generator: Generator, out: Array) -> None:
-    pairs = generator.standard_normal((*out.shape, 2))
+def _contaminated(source: Source, out: Array) -> None:
+    pairs = source.normals(np.empty((*out.shape, 2)))
     wide = pairs[..., 1] > 1.2815515655446004  # the quantile that leaves _SHARE above it
     np.multiply(pairs[..., 0], wide * (_NARROW * (_WIDER - 1)) + _NARROW, out=out)
 
 
 POPULATIONS = {
-    "gaussian": Population(3, lambda rng, out: rng.standard_normal(out=out), lambda z: density(z, 0, 1)),
+    "gaussian": Population(3, Source.normals, lambda z: density(z, 0, 1)),
     "uniform": Population(1.8, _uniform, lambda z: np.where(np.abs(z) <= _ROOT3, 0.5 / _ROOT3, 0)),
     "exponential": Population(9, _exponential, lambda z: np.where(z >= -1, np.exp(-np.abs(z + 1)), 0)),
     "laplace": Population(6, _laplace, lambda z: np.exp(-_ROOT2 * np.abs(z)) / _ROOT2),

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gausslab.core.arrays import Array, accumulate, affine
+from gausslab.core.arrays import Array, Integers, accumulate, affine
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,10 @@ class Schedule:
         return Conditions(self.power > 0, self.power <= 1, self.power > 0.5)
 
 
-def running_sum(values: Array, before: Array | float) -> Array:
+def running_sum(values: Array, before: Array | float, rows: Integers | None = None) -> Array:
     path = np.empty((len(values) + 1, *values.shape[1:]))
     path[0], path[1:] = before, values
-    return accumulate(path)
+    return accumulate(path, rows)
 
 
 def running_ml(x: Array, n: Array, total: Array, scatter: Array) -> tuple[Array, Array, Array, Array]:

@@ -14,7 +14,7 @@ from gausslab.errors import InputError
 from gausslab.experiments.experiment import simulation
 from gausslab.experiments.ledger import Job, Ledger
 from gausslab.experiments.selection import all_columns
-from gausslab.experiments.streams import CHUNK, Purpose, Stream, generator, stream_block
+from gausslab.experiments.streams import CHUNK, Purpose, Stream, source, stream_block
 from gausslab.experiments.truth import JointTruth, joint_truth_of
 from gausslab.scenario.scenario import MAX_POINTS, Scenario
 
@@ -48,10 +48,10 @@ class CloudPlan:
         return Ledger(Moments.empty(self.dim), lambda _: stream_block(MAX_POINTS, self.dim), self._block, add)
 
     def _block(self, start: int, count: int) -> Job[Moments]:
-        random, moments = generator(self.seed, Purpose.STREAM, MAX_POINTS + start), Moments.empty(self.dim)
+        random, moments = source(self.seed, Purpose.STREAM, MAX_POINTS + start), Moments.empty(self.dim)
         step = CHUNK // self.dim
         for low in range(0, count, step):
-            moments += Moments.of(random.standard_normal((min(step, count - low), self.dim)))
+            moments += Moments.of(random.normals(np.empty((min(step, count - low), self.dim))))
             yield
         return moments
 

@@ -11,7 +11,7 @@ from gausslab.core.tallies import power_sums
 from gausslab.core.theory import ml_variance_error, ml_variance_error_quantile, normal_quantile
 from gausslab.experiments.experiment import simulation
 from gausslab.experiments.ledger import Job, Ledger
-from gausslab.experiments.streams import CHUNK, Purpose, generator, stream_block
+from gausslab.experiments.streams import CHUNK, Purpose, source, stream_block
 from gausslab.experiments.truth import Truth, truth_of
 from gausslab.scenario.scenario import Scenario
 
@@ -38,10 +38,10 @@ class StreamPlan:
         return Ledger(Sums(np.zeros(2), {}), stream_block, self._block, Sums.then)
 
     def _block(self, start: int, count: int) -> Job[Sums]:
-        random, buffer = generator(self.seed, Purpose.STREAM, start), np.empty(min(count, CHUNK))
+        random, buffer = source(self.seed, Purpose.STREAM, start), np.empty(min(count, CHUNK))
         total, checkpoints = np.zeros(2), {}
         for low in range(start, start + count, CHUNK):
-            z = random.standard_normal(out=buffer[: start + count - low])
+            z = random.normals(buffer[: start + count - low])
             for n in _CHECKPOINTS[bisect_right(_CHECKPOINTS, low) : bisect_right(_CHECKPOINTS, low + len(z))]:
                 checkpoints[n] = total + power_sums(z[: n - low])
             total += power_sums(z)

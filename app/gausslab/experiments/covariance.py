@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from gausslab.experiments.bias import curve_sizes
 from gausslab.experiments.cloud import factor_of
 from gausslab.experiments.experiment import simulation
 from gausslab.experiments.ledger import Job, Ledger
-from gausslab.experiments.streams import CHUNK, Purpose, generator, repetition_block
+from gausslab.experiments.streams import CHUNK, Purpose, repetition_block, source
 from gausslab.experiments.truth import JointTruth, joint_truth_of
 from gausslab.scenario.scenario import Scenario
 
@@ -38,29 +39,32 @@ class Draws:
 
     def scatters(self, start: int, count: int, sizes: tuple[int, ...]) -> Iterator[Array | None]:
         """Yields S (D, D, count) at each size in turn, and None wherever the work may be suspended."""
-        dim, width, random = self.dim, self.block(start), generator(self.seed, Purpose.COVARIANCE, start)
+        dim, width, random = self.dim, self.block(start), source(self.seed, Purpose.COVARIANCE, start)
         factor = np.frombuffer(self.factor_bytes).reshape(dim, dim)
         across = dim <= _FEW and width >= 100
         step = max(CHUNK // (dim * width), 4 if across else dim)
-        total, products, n = np.zeros((dim, count)), np.zeros((dim, dim, count)), 0
+        order: Literal["C", "F"] = "C" if across else "F"
+        total, products, n = np.zeros((dim, count), order=order), np.zeros((dim, dim, count), order=order), 0
         for size in sizes:
             while n < size:
                 rows = min(step, size - n)
                 if across:
-                    x = factor @ random.standard_normal((rows, dim, width))[..., :count]
+                    x = factor @ random.normals(np.empty((rows, dim, width)))[..., :count]
                     total += x.sum(axis=0)
                     for i in range(dim):
                         products[i, : i + 1] += np.einsum("nw,njw->jw", x[:, i], x[:, : i + 1])
                 else:
-                    z = random.standard_normal((rows * width, dim))
+                    z = random.normals(np.empty((rows * width, dim)))
                     x = (z @ factor.T).reshape(rows, width, dim).transpose(1, 0, 2)[:count]
                     total += (np.ones(rows) @ x).T
-                    products += (x.transpose(0, 2, 1) @ x).transpose(1, 2, 0)
+                    products += (x.transpose(0, 2, 1) @ x).T
                 n += rows
                 yield None
             for i in range(dim if across else 0):
                 products[:i, i] = products[i, :i]
-            yield products - total[:, None] * (total / n) if n > 1 else np.zeros_like(products)
+            scatter = np.multiply(total[:, None], total, order=order)
+            scatter *= -1 / n
+            yield np.add(scatter, products, out=scatter) if n > 1 else np.zeros_like(products)
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,8 @@ class AverageRun(Ledger[Array]):
         sums: list[Array] = []
         for scatter in self.plan.draws.scatters(start, count, self.plan.sizes):
             if scatter is not None:
-                scatter -= (self.plan.sizes[len(sums)] - 1) * self._correlation[..., None]
-                sums.append(tallies.power_sums(scatter))
+                scatter -= (self.plan.sizes[len(sums)] - 1) * self._correlation.T[..., None]
+                sums.append(np.array([scatter.sum(axis=-1), np.einsum("ijr,ijr->ij", scatter, scatter)]))
             yield
         return np.array(sums)
 

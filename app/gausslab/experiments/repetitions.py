@@ -7,7 +7,7 @@ import numpy as np
 
 from gausslab.core.arrays import Array, Integers, accumulate
 from gausslab.core.populations import POPULATIONS
-from gausslab.experiments.streams import CHUNK, Purpose, generator, repetition_block
+from gausslab.experiments.streams import CHUNK, Purpose, repetition_block, source
 from gausslab.scenario.scenario import Scenario
 
 
@@ -48,7 +48,7 @@ def prefixes(
     The block is drawn at its full width and in fixed chunks along N, so the sums at one size depend
     neither on `count` nor on the other sizes.
     """
-    random, fill = generator(seed, Purpose.REPETITIONS, start), POPULATIONS[population].fill
+    random, fill = source(seed, Purpose.REPETITIONS, start), POPULATIONS[population].fill
     width, largest = block(start), int(sizes[-1])
     step = max(CHUNK // width, 3)
     buffer = np.empty((min(step, largest), width))
@@ -60,7 +60,8 @@ def prefixes(
         found = None
         if rows.start < rows.stop:
             wanted = sizes[rows] - low - 1
-            sums = _sums_at(z, wanted)
+            head = z[: wanted[-1] + 1]
+            sums = [accumulate(values, wanted) for values in (head.copy(), head * head)]
             if low:
                 sums[0] += total
                 sums[1] += squares
@@ -68,12 +69,3 @@ def prefixes(
         if low + step < largest:
             total, squares = total + np.einsum("ij->j", z), squares + np.einsum("ij,ij->j", z, z)
         yield z, found
-
-
-def _sums_at(z: Array, wanted: Integers) -> list[Array]:
-    z = z[: wanted[-1] + 1]
-    adjacent = wanted[-1] - wanted[0] == len(wanted) - 1
-    return [
-        accumulate(values)[wanted[0] :] if adjacent else accumulate(values)[wanted]
-        for values in (z.copy(), z * z)
-    ]

@@ -12,7 +12,7 @@ from gausslab.experiments.convergence import StreamPlan, Sums
 from gausslab.experiments.experiment import calculation, simulation
 from gausslab.experiments.ledger import Ledger
 from gausslab.experiments.selection import first_column
-from gausslab.experiments.streams import Purpose, Stream, generator
+from gausslab.experiments.streams import Purpose, Stream, source
 from gausslab.experiments.truth import Truth, truth_of
 from gausslab.scenario.scenario import MAX_POINTS, Scenario
 
@@ -81,7 +81,7 @@ def _three_samples(scenario: Scenario) -> tuple[Sample, ...]:
     if scenario.samples and not truth.assumed:
         samples = [edited(points, scenario, truth) for points in scenario.samples]
     else:
-        drawn = generator(scenario.seed, Purpose.THREE_SAMPLES).standard_normal((min(truth.n, MAX_POINTS), 3))
+        drawn = source(scenario.seed, Purpose.THREE_SAMPLES).normals(np.empty((min(truth.n, MAX_POINTS), 3)))
         samples = list(truth.place(drawn.T))
     return tuple(Sample(truth, points, fit_one(Moments.of(points))) for points in samples)
 

@@ -13,7 +13,7 @@ from gausslab.experiments.pool import Pool
 from gausslab.experiments.recipe import Recipe
 from gausslab.experiments.recorder import Recorder, Stretch
 from gausslab.experiments.selection import Arrivals
-from gausslab.experiments.streams import CHUNK, Purpose, Stream, generator
+from gausslab.experiments.streams import CHUNK, Purpose, Stream, source
 
 FAN = 30  # runs whose paths are kept
 _WIDEST = 1 << 14  # runs that move side by side
@@ -53,7 +53,7 @@ class SequentialRun:
         self._mean = self._expected = plan.recipe.start
         self._variance = plan.recipe.start_variance
         self._iterate_sums, self._noise = {"mean": 0.0, "variance": 0.0}, 0.0
-        width = min(max(-(-plan.runs // 4), 256), _WIDEST)
+        width = min(max(-(-plan.runs // 4), 2048), _WIDEST)
         self._others = [
             _Runs(plan, first, min(width, plan.runs - first)) for first in range(1, plan.runs, width)
         ]
@@ -179,13 +179,13 @@ class _Runs:
     """Some of the other runs, side by side. Only their means are followed, unless those need the variance."""
 
     def __init__(self, plan: SequentialPlan, first: int, width: int) -> None:
-        self._recipe, self._random = plan.recipe, generator(plan.seed, Purpose.RUNS, first)
+        self._recipe, self._random = plan.recipe, source(plan.seed, Purpose.RUNS, first)
         self._mean: Array = np.broadcast_to(plan.recipe.start, width)
         self._variance: Array = np.broadcast_to(plan.recipe.start_variance, width)
         self._sums: Array = np.broadcast_to(0.0, (2, width))
 
     def step(self, n: Array, truth: Array, stretch: Stretch) -> _Outcome:
-        x, ends = self._random.standard_normal((len(n), len(self._mean))), stretch.ends
+        x, ends = self._random.normals(np.empty((len(n), len(self._mean)))), stretch.ends
         if truth[-1]:
             x += truth[:, None]
         mean, variance = self._recipe.follow(x, self._recipe.schedule.at(n), self._mean, self._variance)
@@ -193,6 +193,6 @@ class _Runs:
         if variance is not None:
             self._variance = variance[-1].copy()
         pairs = zip((mean[1:], x), self._sums, strict=True)
-        sums = np.array([sequential.running_sum(path, before)[ends + 1] for path, before in pairs])
+        sums = np.array([sequential.running_sum(path, before, ends + 1) for path, before in pairs])
         self._sums = sums[:, -1].copy()
         return _Outcome.of(np.array([mean[ends + 1], *(sums / n[ends, None])]), truth[ends])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import SFC64, Generator, SeedSequence
 
 from gausslab.core.arrays import Array
+from gausslab.core.source import Source
 from gausslab.scenario.scenario import MAX_POINTS
 
 CHUNK = 1 << 17  # numbers per numpy call: under a millisecond, yet long beside a wait for the interpreter
@@ -23,6 +24,10 @@ class Purpose(IntEnum):
 
 def generator(seed: int, purpose: Purpose, block: int = 0) -> Generator:
     return Generator(SFC64(SeedSequence(seed, spawn_key=(purpose, block))))
+
+
+def source(seed: int, purpose: Purpose, block: int = 0) -> Source:
+    return Source(generator(seed, purpose, block))
 
 
 def stream_block(start: int, dim: int = 1) -> int:
@@ -47,9 +52,9 @@ class Stream:
         out = rest = np.empty((count, self._dim))
         while len(rest):
             if self._position == self._block_end:
-                self._generator = generator(self._seed, Purpose.STREAM, self._position)
+                self._source = source(self._seed, Purpose.STREAM, self._position)
                 self._block_end += stream_block(self._position, self._dim)
             part, rest = np.split(rest, [self._block_end - self._position])
-            self._generator.standard_normal(out=part)
+            self._source.normals(part)
             self._position += len(part)
         return out
