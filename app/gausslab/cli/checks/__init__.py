@@ -1,0 +1,1 @@
+"""The checks of `gausslab self-test` that need no Qt."""
