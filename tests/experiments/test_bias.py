@@ -31,7 +31,7 @@ def assert_average(estimate, values):
 
 
 def test_reference_experiment_a():
-    result = gausslab.bias(n=2, repeats=10_000, mean=3, variance=1)
+    result = gausslab.bias(n=2, repeats=10_000, mean=3, variance=1, seed=7)
     for name, exact in zip(NAMES, (3, 0.5, 1, 0.7978845608), strict=True):
         estimate = getattr(result, name).at(0)
         assert estimate.theory == pytest.approx(exact, abs=1e-10)

@@ -17,9 +17,9 @@ def sigma(dim, variance=4, rho=0.6):
 
 def samples(dim, n, repeats):
     """The experiment's observations, all at once: (repetitions, n, D)."""
-    draws, start, blocks = Draws.of(7, np.eye(dim)), 0, []
+    draws, start, blocks = Draws.of(Scenario.seed, np.eye(dim)), 0, []
     while start < repeats:
-        width, random = draws.block(start), source(7, Purpose.COVARIANCE, start)
+        width, random = draws.block(start), source(Scenario.seed, Purpose.COVARIANCE, start)
         if dim <= 8 and width >= 100:
             blocks.append(random.normals(np.empty((n, dim, width))).transpose(2, 0, 1))
         else:
@@ -83,7 +83,7 @@ def test_the_spectrum_matches_the_textbook_calculation(dim, n):
 @pytest.mark.parametrize(("dim", "n"), [(2, 5), (6, 4), (20, 110_000)])
 def test_a_sample_and_its_fit(dim, n):
     cloud = gausslab.run("cloud", Scenario(dim=dim, n=n, variance=4, vectors=((9.0,) * dim,)))
-    x = 3 + Stream(7, dim).take(n) @ np.linalg.cholesky(sigma(dim)).T
+    x = 3 + Stream(Scenario.seed, dim).take(n) @ np.linalg.cholesky(sigma(dim)).T
     x[0] = 9
     assert_allclose(cloud.points, x[:1000], atol=1e-13)
     assert_allclose(cloud.fit.covariance_ml, np.cov(x.T, bias=True))
@@ -113,7 +113,7 @@ def test_the_sequential_path_matches_the_naive_loop(dim, stream, power):
     path = gausslab.run(
         "joint_path", Scenario(dim=dim, stream=stream, power=power, variance=4, across=3, up=1)
     )
-    x = 3 + Stream(7, dim).take(stream) @ np.linalg.cholesky(sigma(dim)).T
+    x = 3 + Stream(Scenario.seed, dim).take(stream) @ np.linalg.cholesky(sigma(dim)).T
     assert_follows(path, x[:, [2, 0]], np.array([-1, 7]), sigma(2), power)
     assert np.allclose(path.mean, path.running_mean) == (power == 1)
 

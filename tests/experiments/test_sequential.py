@@ -8,7 +8,7 @@ from gausslab import Scenario
 from gausslab.experiments.streams import Purpose, Stream, source
 from tests.experiments.running import assert_honest_errors, table_of, z_scores
 
-BASE = Scenario(mean=3, variance=4)
+BASE = Scenario(mean=3, variance=4, seed=7)
 
 
 def naive(observations, s, mean=-1.0, variance=4.0):
@@ -152,7 +152,7 @@ def test_a_variance_below_zero_is_reported_with_its_step(settings):
 
 
 def test_an_overflow_is_reported_with_its_step():
-    scenario = Scenario(mean=0, stream=140_000, gain=2.0052, power=0, known_variance=True, runs=3)
+    scenario = Scenario(seed=7, mean=0, stream=140_000, gain=2.0052, power=0, known_variance=True, runs=3)
     result, rows = gausslab.run("ensemble", scenario), naive(Stream(7).take(140_000)[:, 0], scenario, -2, 1)
     # The loop forms gain · d, which is twice the estimate, so it overflows ln 2 / ln 1.0052 steps sooner.
     assert result.failure.step - np.argmin(np.isfinite(rows[:, 2])) in (133, 134, 135)

@@ -11,11 +11,11 @@ from gausslab.experiments.convergence import error_bands
 from gausslab.experiments.streams import Stream
 from gausslab.experiments.truth import Truth
 
-X = 3 + 2 * Stream(7).take(2_200_000)[:, 0]  # reaches into the third block
+X = 3 + 2 * Stream(Scenario.seed).take(2_200_000)[:, 0]  # reaches into the third block
 
 
 def test_the_stream_is_gaussian_however_it_is_cut():
-    stream = Stream(7)
+    stream = Stream(Scenario.seed)
     assert (3 + 2 * np.vstack([stream.take(count) for count in (1, 999, 0, 5, 2_198_995)])[:, 0] == X).all()
     assert stats.kstest(X[::20], "norm", (3, 2)).pvalue > 0.001
     assert len(np.unique(X)) == len(X)
@@ -56,7 +56,7 @@ def test_reference_experiment_b():
 
 
 def test_reference_experiment_c():
-    result = gausslab.converge(max_n=1e8, mean=1, variance=100)
+    result = gausslab.converge(max_n=1e8, seed=7, mean=1, variance=100)
     rows, n = result.landmarks, 10.0 ** np.arange(9)
     assert (result.n[rows] == n).all()
     assert_allclose(result.mean_rms_error[rows], 10 / np.sqrt(n))

@@ -1,6 +1,5 @@
 """The commands that simulate."""
 
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -8,7 +7,6 @@ import numpy as np
 
 from gausslab.cli.options import flag, given, settings, simulated
 from gausslab.cli.output import beside_theory, print_json, print_line, print_table, progress_bar, provenance
-from gausslab.core.tallies import Estimate
 from gausslab.digits import number
 from gausslab.experiments.bias import MAX_N
 from gausslab.scenario.scenario import PARAMETERS, Scenario
@@ -22,6 +20,10 @@ def _run(command: str, options: dict[str, Any]) -> tuple[Any, dict[str, object]]
     with progress_bar() as progress:
         result = getattr(api, command)(progress=progress, **given(options))
     return result, provenance(given(options).get("seed", Scenario.seed))
+
+
+def _runs(count: int) -> str:
+    return f"{count:,} run{'s' * (count != 1)}"
 
 
 @click.command()
@@ -112,7 +114,7 @@ def sequential(as_json: bool, **options: Any) -> None:
         return
     titles = {"running": "Running ML", "robbins-monro": "Robbins–Monro", "averaged": "Polyak–Ruppert"}
     print_table(
-        f"After {result.done:,} observations. Squared errors are over {result.runs:,} run(s): {_LEGEND}",
+        f"After N = {result.done:,}, with squared errors over {_runs(result.runs)}: {_LEGEND}",
         ["Estimator", "First run's mean", "Its variance", "Mean squared error of the mean"],
         (
             [
@@ -129,7 +131,7 @@ def sequential(as_json: bool, **options: Any) -> None:
     if result.failure:
         print_line(f"In the first run {result.failure.reason} at step {result.failure.step:,}.")
     if result.failed_runs:
-        print_line(f"{result.failed_runs:,} run(s) lost their mean, and are not in its squared error.")
+        print_line(f"The mean was lost in {_runs(result.failed_runs)}, which its squared error leaves out.")
 
 
 @click.command()
@@ -141,19 +143,20 @@ def multivariate(as_json: bool, **options: Any) -> None:
     """Average the covariance estimates over many samples."""
     result, origin = _run("multivariate", options)
     truth = result.truth
-    ml, unbiased = (
-        replace(each, **{name: part[0] for name, part in vars(each).items()})
-        for each in (result.covariance_ml, result.covariance_unbiased)
-    )
+    estimates = {"covariance_ml": result.covariance_ml, "covariance_unbiased": result.covariance_unbiased}
     if as_json:
-        matrices = {"covariance": truth.covariance, "covariance_ml": ml, "covariance_unbiased": unbiased}
-        print_json(matrices | {"n": truth.n, "repeats": result.repeats} | origin)
+        matrices = {
+            name: {key: part[0] for key, part in vars(each).items()} for name, each in estimates.items()
+        }
+        print_json(
+            {"covariance": truth.covariance, **matrices, "n": truth.n, "repeats": result.repeats} | origin
+        )
         return
     print_table(
         f"Averages over {result.repeats:,} samples of N = {truth.n:,}: {_LEGEND}",
         ["Entry", "ML covariance", "Corrected covariance"],
         (
-            [f"{i + 1}, {j + 1}", *(beside_theory(Estimate.at(each, (i, j))) for each in (ml, unbiased))]
+            [f"{i + 1}, {j + 1}", *(beside_theory(each.at((0, i, j))) for each in estimates.values())]
             for i, j in np.transpose(np.triu_indices(truth.dim)).tolist()
         ),
     )

@@ -116,7 +116,7 @@ def verdict(found: Shape, n: int) -> str:
 
 
 def p_text(p: float) -> str:
-    return "p < 1e-300" if p < 1e-300 else f"p = {p:.2g}"
+    return "p < 1e-300" if p < 1e-300 else f"p = {p:#.2g}"
 
 
 def _two_sided(z: float) -> float:
