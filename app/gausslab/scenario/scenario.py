@@ -1,4 +1,5 @@
 """The scenario: every setting in one frozen, always valid value."""
+# ruff: noqa: RUF009  (_declare returns a dataclass field, not a shared value)
 
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
@@ -36,7 +37,7 @@ def _location(label: str, help: str, blank: str = "") -> Real:
 
 
 def _spread(label: str, help: str, blank: str = "") -> Real:
-    return Real(label, help, 1 / FAR, FAR, (0.01, 100), log=True, blank=blank)
+    return Real(label, help, 1e-50, FAR, (0.01, 100), log=True, blank=blank)
 
 
 def _share(label: str, help: str) -> Real:
@@ -78,7 +79,7 @@ class Scenario:
     # from `origin`, which is 0 unless the mean is so large that the points' digits would be lost.
     points: tuple[float, ...] = _declare((), _numbers("Points", MAX_POINTS))
     samples: Rows = _declare((), Many("Three samples", "", _numbers("A sample", MAX_POINTS), 3))
-    vectors: Rows = _declare((), Many("Points in D dimensions", "", _numbers("A point", MAX_DIM), MAX_POINTS))
+    vectors: Rows = _declare((), Many("Points in D", "", _numbers("A point", MAX_DIM), MAX_POINTS))
     origin: float = _declare(0.0, _location("Origin", "What edited points are measured from."))
 
     candidate_mean: float | None = _declare(None, _location(
@@ -111,7 +112,7 @@ class Scenario:
     runs: int = _declare(200, Count(
         "Runs", "How many independent streams run side by side.", 1, 10**6, (1, 1e4), log=True))
 
-    dim: int = _declare(2, Count("Dimensions D", "The number of coordinates.", 1, MAX_DIM, (2, 100), log=True))
+    dim: int = _declare(2, Count("Dimensions D", "How many coordinates.", 1, MAX_DIM, (2, 100), log=True))
     structure: str = _declare("equal", Choice(
         "Covariance", "How the true covariance matrix is made.",
         {"equal": "Equal ρ", "ar1": "AR(1)", "typed": "Typed"}))

@@ -7,20 +7,19 @@ from contextlib import closing, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-import numpy as np
 import pyqtgraph
 import PySide6
-import scipy
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from gausslab.core.versions import LIBRARY_VERSIONS
 from gausslab.version import __version__
 
 
 def versions() -> str:
-    libraries = {"PySide6 and Qt": PySide6, "pyqtgraph": pyqtgraph, "numpy": np, "scipy": scipy}
+    libraries = {"PySide6 and Qt": PySide6.__version__, "pyqtgraph": pyqtgraph.__version__} | LIBRARY_VERSIONS
     lines = [f"GaussLab {__version__}", f"Python {platform.python_version()} on {platform.platform()}"]
-    return "\n".join(lines + [f"{name} {library.__version__}" for name, library in libraries.items()])
+    return "\n".join(lines + [f"{name} {version}" for name, version in libraries.items()])
 
 
 def log_path() -> Path:
@@ -43,7 +42,8 @@ def report_fault(parent: QWidget, error: BaseException) -> None:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(
-        f"Something went wrong inside GaussLab: {error!r:.200}\n\nYour work is still here, and can be saved.{logged}"
+        f"Something went wrong inside GaussLab: {error!r:.200}\n\n"
+        f"Your work is still here, and can be saved.{logged}"
     )
     box.setDetailedText(details)
     box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole).clicked.connect(

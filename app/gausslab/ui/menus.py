@@ -103,7 +103,7 @@ class Menus:
         self._add(menu, "&Next page", partial(stage.turn_page, 1), "Ctrl+Tab")
         self._add(menu, "Pre&vious page", partial(stage.turn_page, -1), "Ctrl+Shift+Tab")
         menu.addSeparator()
-        self._add(menu, "Reset &zoom", lambda: [plot.reset_zoom() for plot in window.board.plots], "Ctrl+0")
+        self._add(menu, "Reset &zoom", lambda: window.board.reset_zoom(), "Ctrl+0")
         self._add(menu, "&Explanation", lambda: window.explain(stage.pane.isHidden()), "F2").setCheckable(
             True
         )

@@ -1,4 +1,4 @@
-"""The window's three columns: the visible view's controls, its board under the tabs, and the teaching pane."""
+"""The window's three columns: the view's controls, its board under the tabs, and the teaching pane."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QSplitter,
     QStackedWidget,
     QTabBar,
-    QToolButton,
     QWidget,
 )
 
@@ -22,7 +21,7 @@ from gausslab.ui.session import Session
 from gausslab.ui.teaching.pane import TeachingPane
 from gausslab.ui.theme import look
 from gausslab.ui.views.catalogue import VIEWS
-from gausslab.ui.widgets import card, column, describe, label, scrolling
+from gausslab.ui.widgets import card, column, label, scrolling, tool_button
 
 TABS = tuple(dict.fromkeys(view.tab for view in VIEWS.values()))
 _STALE = 150  # ms after which results for earlier settings are dimmed
@@ -34,10 +33,8 @@ class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("banner")
-        self.text, close = label(wrap=True), QToolButton(text="×")
+        self.text, close = label(wrap=True), tool_button("×", "Dismiss", "Dismiss this message.", self.hide)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        describe(close, "Dismiss", "Dismiss this message.")
-        close.clicked.connect(self.hide)
         line = QHBoxLayout(self)
         line.addWidget(self.text, 1)
         line.addWidget(close)
@@ -82,8 +79,8 @@ class Stage(QSplitter):
         left.addWidget(transport)
         for widget in (self.tabs, self.pages, self.banner, self._boards):
             centre.addWidget(widget, int(widget is self._boards))
-        for widget in (self._left, middle, self.pane):
-            self.addWidget(widget)
+        for part in (self._left, middle, self.pane):
+            self.addWidget(part)
         self.setStretchFactor(1, 1)
         self.setHandleWidth(GAP)
         self.setChildrenCollapsible(False)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
@@ -27,6 +27,14 @@ def button(text: str, help: str, action: Callable[[], object]) -> QPushButton:
     widget = QPushButton(text)
     describe(widget, text, help)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def tool_button(text: str, name: str, help: str, action: Callable[[], object]) -> QToolButton:
+    widget = QToolButton()
+    widget.setText(text)
+    describe(widget, name, help)
     widget.clicked.connect(lambda: action())
     return widget
 

@@ -54,7 +54,7 @@ class Window(QMainWindow):
         return self.stage.board
 
     def attempt(self, command: Callable[[], object]) -> None:
-        """Runs a command. Its message, if it gives one, goes to the status bar, and its refusal to the banner."""
+        """Runs a command. Any message that it gives goes to the status bar, and a refusal to the banner."""
         try:
             outcome = command()
         except InputError as error:

@@ -28,7 +28,7 @@ class Worker(QObject):
         self._latest: list[tuple[Frame | Exception, int]] = []
         self._lock = threading.Lock()
         self._ready.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        # Python collects cycles on whichever thread allocates, and Qt objects must not die off the GUI thread.
+        # Python collects cycles on any thread that allocates, but Qt objects must die on the GUI thread.
         gc.disable()
         self._thread = threading.Thread(
             target=self._serve, args=(scenario,), name="gausslab-worker", daemon=True

@@ -125,9 +125,9 @@ class ColumnsControl(Control):
             self.list.addItems([column.name for column in table.columns])
             self.list.setFixedHeight(min(len(table.columns), 7) * self.list.sizeHintForRow(0) + 12)
         self._table, self._ticks, ticked = table, chosen, set(chosen)
-        for index, column in enumerate(table.columns):
+        for index, each in enumerate(table.columns):
             self.list.item(index).setCheckState(
-                Qt.CheckState.Checked if column.name in ticked else Qt.CheckState.Unchecked
+                Qt.CheckState.Checked if each.name in ticked else Qt.CheckState.Unchecked
             )
         self.list.blockSignals(False)
 

@@ -1,6 +1,7 @@
 """The export commands: each asks where, then writes or copies."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
@@ -29,7 +30,7 @@ class Exporter:
             ("Export as &figure…", lambda: self.figure(panel, "panel")),
             ("Export as &CSV…", lambda: self.numbers(panel)),
         ):
-            menu.addAction(text, lambda command=command: self._attempt(command))
+            menu.addAction(text, partial(self._attempt, command))
         menu.popup(at)
 
     def copy_picture(self, widget: QWidget) -> str:

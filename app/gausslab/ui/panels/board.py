@@ -79,6 +79,10 @@ class Board(QWidget):
         for widget, content in zip(self.panels.values(), contents, strict=True):
             widget.display(content, hold)
 
+    def reset_zoom(self) -> None:
+        for plot in self.plots:
+            plot.reset_zoom()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.veil.setGeometry(self.rect())
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
 
 from gausslab.ui.panels.content import Content, Grid, Words
 from gausslab.ui.panels.grid_view import GridView
@@ -10,7 +10,7 @@ from gausslab.ui.panels.legend import Legend
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.drawing import Drawing
 from gausslab.ui.plots.plot import Plot
-from gausslab.ui.widgets import column, describe, label
+from gausslab.ui.widgets import column, label, tool_button
 
 
 class PanelCard(QFrame):
@@ -28,10 +28,8 @@ class PanelCard(QFrame):
         self._heading, self.words = label(title, "title"), label(wrap=True)
         self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.more = QToolButton(text="⋯")
+        self.more = tool_button("⋯", f"Export {title}", "Copy or export this panel.", self._on_more)
         self.more.setFixedHeight(18)
-        describe(self.more, f"Export {title}", "Copy or export this panel.")
-        self.more.clicked.connect(self._on_more)
         header = QHBoxLayout()
         header.addWidget(self._heading, 1)
         header.addWidget(self.more)

@@ -1,7 +1,7 @@
 """What a plot shows, as plain values. The same drawing feeds the screen, the readout and the CSV export."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -97,6 +97,10 @@ class Drawing:
     def dots(self, name: str, x: ArrayLike, y: ArrayLike, style: Style, **options: Any) -> None:
         self._add("dots", name, x, y, style, **options)
 
+    def points(self, name: str, pairs: Array, style: Style, **options: Any) -> None:
+        """Dots at the rows of `pairs` (K, 2)."""
+        self.dots(name, pairs[:, 0], pairs[:, 1], style, **options)
+
     def band(
         self, name: str, x: ArrayLike, low: ArrayLike, high: ArrayLike, style: Style, **options: Any
     ) -> None:
@@ -111,7 +115,7 @@ class Drawing:
         self._add("bars", name, (edges[:-1] + edges[1:]) / 2, heights, style, np.diff(edges), **options)
 
     def sticks(
-        self, name: str, start: Sequence[Any], end: Sequence[Any], style: Style, **options: Any
+        self, name: str, start: Iterable[Any], end: Iterable[Any], style: Style, **options: Any
     ) -> None:
         """Separate straight lines from the points `start` = (x, y) to the points `end`."""
         x0, y0, x1, y1, gap = np.broadcast_arrays(*start, *end, np.nan)
@@ -148,7 +152,8 @@ class Drawing:
     ) -> None:
         given = (x, y) if extra is None else (x, y, extra)
         arrays = np.broadcast_arrays(*(np.atleast_1d(np.asarray(each, np.float64)) for each in given))
-        self.marks.append(Mark(kind, name, arrays[0], arrays[1], style, *arrays[2:], **options))
+        extra = None if extra is None else arrays[2]
+        self.marks.append(Mark(kind, name, arrays[0], arrays[1], style, extra, **options))
 
 
 def spanning(*values: ArrayLike, pad: float = 0.06, log: bool = False) -> Span:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QToolButton
 
 from gausslab.digits import number
 from gausslab.ui.plots.canvas import Canvas
@@ -14,7 +13,7 @@ from gausslab.ui.plots.drawing import Mark, Place, Style
 from gausslab.ui.plots.items import new_item, update_item
 from gausslab.ui.plots.scale import Scale
 from gausslab.ui.theme import look
-from gausslab.ui.widgets import describe, label
+from gausslab.ui.widgets import label, tool_button
 
 KEYS = (
     "Page Up and Page Down pick a point, arrows move it, Insert adds, Delete removes, + and − zoom, 0 resets."
@@ -52,9 +51,11 @@ class Plot(Canvas):
         self.readout = label(kind="readout")
         self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.unzoom = QToolButton(self, text="Reset zoom", objectName="overlay")
-        describe(self.unzoom, "Reset zoom", "Back to the whole picture (0).")
-        self.unzoom.clicked.connect(self.reset_zoom)
+        self.unzoom = tool_button(
+            "Reset zoom", "Reset zoom", "Back to the whole picture (0).", self.reset_zoom
+        )
+        self.unzoom.setObjectName("overlay")
+        self.unzoom.setParent(self)
         self.unzoom.hide()
         self.readout.hide()
         self.setAcceptDrops(False)
@@ -76,7 +77,7 @@ class Plot(Canvas):
         """Where a value lies in the widget."""
         assert self.scales
         inside = QPointF(float(self.scales[0].pixels(x)), float(self.scales[1].pixels(y)))
-        return (inside + self.box.scenePos()).toPoint()
+        return QPointF(inside + self.box.scenePos()).toPoint()
 
     def highlight(self, link: str, index: int) -> None:
         marks = (

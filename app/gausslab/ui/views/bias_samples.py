@@ -79,7 +79,8 @@ def _three_numbers(frame: Frame) -> list[KeyNumber]:
         KeyNumber(
             f"Sample {index + 1}: ML variance",
             number(sample.fit.variance_ml, 4),
-            f"{number(sample.mean_square, 4)} about μ · {marks.truth_text(sample.truth, sample.truth.variance)}",
+            f"{number(sample.mean_square, 4)} about μ · "
+            + marks.truth_text(sample.truth, sample.truth.variance),
             "ml",
             f"three_samples[{index}].fit.variance_ml",
         )

@@ -9,7 +9,7 @@ from gausslab.digits import number, percent, with_error
 from gausslab.errors import InputError
 from gausslab.experiments.sampling import RECENT, SAMPLING, Sampling
 from gausslab.experiments.scheduler import Frame
-from gausslab.ui.panels.content import Grid, KeyNumber, Measured, Shown
+from gausslab.ui.panels.content import Cell, Grid, KeyNumber, Measured, Shown
 from gausslab.ui.plots.drawing import Axis, Drawing, Style, spanning, up_to
 from gausslab.ui.views import marks
 from gausslab.ui.views.bias_samples import CONTROLS
@@ -157,7 +157,7 @@ def _ladder(name: str, frame: Frame) -> Drawing:
 
 def _coverage_table(frame: Frame) -> Grid:
     found = _with_intervals(frame)
-    rows = [
+    rows: list[list[Cell]] = [
         [
             *_describe(found, name)[:2],
             Measured(100 * each.share.simulated, 100 * each.share.standard_error),
@@ -194,7 +194,7 @@ HISTOGRAMS = View(
     id="bias-histograms",
     title="Histograms",
     experiments=(SAMPLING,),
-    controls={"Data": CONTROLS["Data"], "Draw samples": (_DRAW,)} | CONTROLS,
+    controls={"Data": (), "Draw samples": (_DRAW,), **CONTROLS},
     key_numbers=_histogram_numbers,
     layout=stack(
         Panel("The latest sample", _latest, 2),

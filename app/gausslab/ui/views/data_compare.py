@@ -9,7 +9,7 @@ from gausslab.experiments.pictures import SCATTER
 from gausslab.experiments.report import COLUMN_REPORT, GROUPS
 from gausslab.experiments.scheduler import Frame
 from gausslab.experiments.truth import origin_for
-from gausslab.ui.panels.content import Grid, KeyNumber, Shown, Words
+from gausslab.ui.panels.content import Cell, Grid, KeyNumber, Shown, Words
 from gausslab.ui.plots.drawing import Axis, Drawing, Grip, spanning
 from gausslab.ui.views import data_fit, ellipses, marks
 from gausslab.ui.views.marks import CORRECTED, ML
@@ -56,8 +56,8 @@ def _scatter(frame: Frame) -> Drawing:
     )
     drawing.equal = False
     name = "Rows" if len(found.rows) == fit.n else f"{len(found.rows):,} of the rows"
-    drawing.dots(
-        name, *found.points.T, marks.point_style(len(found.rows)), grip=Grip(row=lambda i: int(found.rows[i]))
+    drawing.points(
+        name, found.points, marks.point_style(len(found.rows)), grip=Grip(row=lambda i: int(found.rows[i]))
     )
     ellipses.outline(drawing, "ML", mean, fit.covariance_ml[np.ix_(pair, pair)], share, ML)
     ellipses.outline(
@@ -65,7 +65,7 @@ def _scatter(frame: Frame) -> Drawing:
     )
     if len(found.excluded_rows):
         grip = Grip(row=lambda i: int(found.excluded_rows[i]))
-        drawing.dots("Excluded", *found.excluded_points.T, data_fit.EXCLUDED, grip=grip)
+        drawing.points("Excluded", found.excluded_points, data_fit.EXCLUDED, grip=grip)
     return drawing
 
 
@@ -78,7 +78,7 @@ def _correlations(frame: Frame) -> Drawing:
 def _columns(frame: Frame) -> Grid:
     report = frame[SCATTER].report
     fit = report.fit
-    rows = [
+    rows: list[list[Cell]] = [
         [f"{index + 1}  {name}", Shown(mean, number(mean, 4, sd)), Shown(sd, number(sd, 4))]
         for index, (name, mean, sd) in enumerate(
             zip(report.names, fit.mean.tolist(), fit.sd_ml.tolist(), strict=True)
@@ -141,7 +141,7 @@ def _forest(of_mean: bool, frame: Frame) -> Drawing:
 
 
 def _group_table(frame: Frame) -> Grid:
-    rows = [
+    rows: list[list[Cell]] = [
         [
             name,
             Shown(fit.n, f"{fit.n:,}"),

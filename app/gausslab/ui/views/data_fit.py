@@ -147,7 +147,7 @@ def _verdict(frame: Frame) -> Words:
 
 def _estimates(frame: Frame) -> Grid:
     fit = frame[COLUMN_REPORT].fit
-    rows = [
+    rows: list[list[Cell]] = [
         [
             title,
             _location(fit.mean, fit.sd_ml)

@@ -42,7 +42,8 @@ def outline(drawing: Drawing, name: str, mean: Array, covariance: Array, share: 
 
 def true_ellipse(drawing: Drawing, truth: JointTruth, share: float) -> None:
     mean, covariance = truth.centre[truth.pair], truth.in_view(truth.covariance)
-    drawing.shape("", *ellipse(mean, covariance, share), wash(TRUTH, 0.06))
+    x, y = ellipse(mean, covariance, share)
+    drawing.shape("", x, y, wash(TRUTH, 0.06))
     outline(drawing, marks.truth_name(truth), mean, covariance, share, TRUTH)
 
 

@@ -86,8 +86,8 @@ def _surface(frame: Frame) -> Drawing:
     truth, fit = found.sample.truth, found.sample.fit
     if fit.degenerate:
         raise InputError(
-            "The points have no spread, so the surface has no maximum: with μ on the points, ln p grows without"
-            " bound as σ² shrinks. Raise N, or drag a point away."
+            "The points have no spread, so the surface has no maximum: with μ on the points, ln p grows"
+            " without bound as σ² shrinks. Raise N, or drag a point away."
         )
     drawing = Drawing(_mean_axis(found), _variance_axis(found))
     for curve in found.contours.values():
@@ -101,8 +101,8 @@ def _surface(frame: Frame) -> Drawing:
     if not truth.assumed:
         drawing.dots("True", truth.centre, truth.variance, TRUTH)
     drawing.dots("Maximum", fit.mean, fit.variance_ml, ML.but(size=10))
-    drawing.line("Candidate", *found.path.T, thin(_SOLID))
-    drawing.dots("Candidate", *found.path[:-1].T, CANDIDATE.but(size=5))
+    drawing.line("Candidate", found.path[:, 0], found.path[:, 1], thin(_SOLID))
+    drawing.dots("Candidate", found.path[:-1, 0], found.path[:-1, 1], CANDIDATE.but(size=5))
     _handle(drawing, found.mean, found.variance, lambda s, x, y: _candidate(s, found, x, y))
     return drawing
 

@@ -82,10 +82,10 @@ def _scatter(frame: Frame) -> Drawing:
             lambda scenario, index, x, y: edits.with_handle(scenario, truth, index, np.array([x, y]))
         )
         style = TRUTH.but(symbol="s", size=9, hollow=True)
-        drawing.dots("Drag the truth", *edits.ellipse_handles(truth, share).T, style, grip=handle)
+        drawing.points("Drag the truth", edits.ellipse_handles(truth, share), style, grip=handle)
         grip = Grip(partial(_move, cloud, points), partial(_remove, cloud, points))
         drawing.add = lambda scenario, x, y: edits.with_pairs(scenario, cloud, np.r_[points, [[x, y]]])
-    drawing.dots("Points", *points.T, marks.point_style(len(points)), grip=grip, legend=False)
+    drawing.points("Points", points, marks.point_style(len(points)), grip=grip, legend=False)
     return drawing
 
 
@@ -187,17 +187,17 @@ def _path(frame: Frame) -> Drawing:
     path, share = frame[JOINT_PATH], frame.scenario.share
     drawing = ellipses.truth_plane(path.truth, max(share, 0.97))
     drawing.warning = f"At step {path.failure.step:,} {path.failure.reason}." if path.failure else ""
-    drawing.dots("Latest points", *path.recent.T, marks.DATA.but(size=4, opacity=0.3), legend=False)
+    drawing.points("Latest points", path.recent, marks.DATA.but(size=4, opacity=0.3), legend=False)
     if not path.truth.assumed:
         ellipses.true_ellipse(drawing, path.truth, share)
     for name, means, covariances, style in (
         ("Robbins–Monro", np.r_[[path.start], path.mean], path.covariance, ROBBINS_MONRO),
         ("Running ML", path.running_mean, path.running_covariance, ML),
     ):
-        drawing.line(f"{name} mean", *means.T, style.but(dash=(), width=1), legend=False)
+        drawing.line(f"{name} mean", means[:, 0], means[:, 1], style.but(dash=(), width=1), legend=False)
         if len(covariances):
             ellipses.outline(drawing, name, means[-1], covariances[-1], share, style)
-        drawing.dots("", *means[-1:].T, style.but(size=9))
+        drawing.points("", means[-1:], style.but(size=9))
     return drawing
 
 

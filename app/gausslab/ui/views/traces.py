@@ -85,7 +85,7 @@ def _traces(
 
 
 def _span(centre: float, unit: float, usual: list[float], *paths: Array | list[float]) -> Span:
-    """The usual range in these units, widened in half steps to hold the paths; an explosion leaves the plot."""
+    """The usual range in these units, widened in half steps to hold the paths, short of an explosion."""
     z = (np.concatenate(paths) - centre) / unit
     z = z[np.isfinite(z)].clip(-1e6, 1e6)
     low, high = (

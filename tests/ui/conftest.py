@@ -1,0 +1,37 @@
+import threading
+
+import pytest
+
+from gausslab.ui import faults, prompts
+from gausslab.ui.theme import apply_look
+from tests.ui.driver import Driver
+
+
+@pytest.fixture
+def answers(monkeypatch, tmp_path):
+    """Stands in for the user at the dialogs that block, and notes what was asked."""
+
+    class Answers:
+        path = None
+        unsaved = "cancel"
+        asked = ()
+
+    def about_unsaved(_, what):
+        Answers.asked += (what,)
+        return Answers.unsaved
+
+    monkeypatch.setattr(prompts, "about_unsaved", about_unsaved)
+    monkeypatch.setattr(prompts, "save_path", lambda *_: Answers.path)
+    monkeypatch.setattr(prompts, "open_path", lambda *_: Answers.path)
+    monkeypatch.setattr(prompts, "png_scale", lambda *_: 3)
+    monkeypatch.setattr(faults, "log_path", lambda: tmp_path / "log" / "gausslab.log")
+    return Answers
+
+
+@pytest.fixture
+def app(qtbot, tmp_path, answers):
+    driver = Driver(tmp_path)
+    yield driver
+    driver.close()
+    apply_look(dark=False)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("gausslab-worker")]

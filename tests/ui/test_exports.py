@@ -1,0 +1,133 @@
+import csv
+import io
+import re
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+from scipy import ndimage, stats
+
+from gausslab.ui.views.catalogue import VIEWS
+from tests.ui.driver import pixels, rest
+
+HOSTILE = "<b>x</b>,=1+1,g\n1,2,=2+2\n2,5,=2+2\n4,3,<i>k</i>\n7,1,<i>k</i>\n"
+
+
+def rendered(path, size):
+    if path.suffix == ".png":
+        return QImage(str(path)).scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+    image = QImage(size, QImage.Format.Format_RGB32)
+    image.fill("white")
+    with QPainter(image) as painter:
+        if path.suffix == ".svg":
+            QSvgRenderer(str(path)).render(painter)
+        else:
+            pdfium = pytest.importorskip("pypdfium2")
+            with pdfium.PdfDocument(path.read_bytes()) as document:
+                page = document[0].render(scale=2, rev_byteorder=True, prefer_bgrx=True)
+                big = QImage(
+                    bytes(page.buffer), page.width, page.height, page.stride, QImage.Format.Format_RGBX8888
+                )
+            painter.drawImage(0, 0, big.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
+    return image
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+@pytest.mark.parametrize("view", ["overview", "likelihood", "bias-curves", "multivariate-matrices"])
+def test_a_figure_rendered_back_matches_the_screen(app, answers, tmp_path, view, suffix):
+    app.show(view, dim=3)
+    answers.path = tmp_path / f"figure{suffix}"
+    app.menu("Export view as figure")
+    board = app.window.board
+    screen, back = pixels(board).min(axis=2), pixels(rendered(answers.path, board.size())).min(axis=2)
+    for panel in board.panels.values():
+        corner = panel.more.mapTo(board, panel.more.rect().topLeft())
+        screen[
+            corner.y() : corner.y() + panel.more.height(), corner.x() : corner.x() + panel.more.width()
+        ] = 255
+    for one, other in ((screen, back), (back, screen)):
+        strays = (one < 150) & ~ndimage.binary_dilation(other < 225, iterations=2)
+        assert (one < 150).sum() > 3000
+        assert strays.sum() < 0.003 * (one < 150).sum()
+
+
+def test_a_png_has_the_chosen_scale_and_a_copy_reaches_the_clipboard(app, answers, tmp_path):
+    answers.path = tmp_path / "panel.png"
+    app.window.exporter.figure(app.panel(0), "panel")
+    assert QImage(str(answers.path)).size() == app.panel(0).size() * 3
+    app.menu("Copy view as picture")
+    assert QApplication.clipboard().image().size() == app.window.board.size() * 2
+
+
+def test_a_panels_csv_holds_what_is_plotted(app, answers, tmp_path):
+    answers.path = tmp_path / "numbers.csv"
+    app.window.exporter.numbers(app.panel(0))
+    rows = list(csv.DictReader(io.StringIO(answers.path.read_text("utf-8-sig"))))
+    points = [float(row["x"]) for row in rows if row["series"] == "Points"]
+    x, y = np.array([(row["x"], row["density"]) for row in rows if row["series"].startswith("ML")], float).T
+    assert y == pytest.approx(stats.norm.pdf(x, np.mean(points), np.std(points)), rel=1e-12)
+
+
+def test_a_table_copies_into_a_spreadsheet_with_every_digit(app):
+    app.show("bias-curves")
+    grid = app.panel(1).grid
+    grid.selectAll()
+    QTest.keyClick(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    header, _, ml, *_ = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+    assert header[1:4] == ["Bias", "standard error", "theory"]
+    assert float(ml[3]) == pytest.approx(-0.2, rel=1e-14)
+    assert abs(float(ml[1]) + 0.2) < 4 * float(ml[2])
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.sources = "", []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.sources += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_report_stands_alone(app, answers, tmp_path):
+    app.show(seed=987654)
+    answers.path = tmp_path / "report.html"
+    app.menu("Export report")
+    page = Page(answers.path.read_text("utf-8"))
+    assert "987654" in page.text
+    assert all(text in page.text for text in app.numbers.values())
+    assert sum(source.startswith("data:image/png") for source in page.sources) == 4
+    assert all(source.startswith("data:") for source in page.sources)
+
+
+def test_names_stay_text_everywhere(app, answers, tmp_path, capsys):
+    (tmp_path / "names.csv").write_text(HOSTILE)
+    app.open(tmp_path / "names.csv")
+    answers.path = tmp_path / "report.html"
+    for view in VIEWS:
+        app.show(view, columns=["<b>x</b>", "=1+1"], group="g", repeats=100, draws=100, runs=5)
+        rest(150 * view.startswith("data"))  # the explanation follows the plots
+        for label in app.window.findChildren(QLabel):
+            assert label.textFormat() == Qt.TextFormat.PlainText or "<b>x" not in label.text()
+        for panel in app.window.board.panels.values():
+            app.window.exporter.copy_numbers(panel)
+            cells = re.split(r"[\t\n]", QApplication.clipboard().text())
+            assert not any(cell.lstrip('"').startswith("=") for cell in cells)
+        app.menu("Export report")
+        html = answers.path.read_text("utf-8")
+        assert "<b>x" not in html
+        assert "<i>k" not in html
+        assert "<b>x</b>" in Page(html).text
+    app.show("data-fit")
+    assert app.plot(0).plotItem.getAxis("bottom").label.toPlainText().strip() == "<b>x</b>"
+    app.menu("Copy as Python")
+    exec(QApplication.clipboard().text(), {})
+    assert "Values of <b>x</b>: 4" in capsys.readouterr().out
