@@ -10,6 +10,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """ziamath and its font library call importlib.resources.path, which Python 3.11 alone deprecates."""
+    config.addinivalue_line("filterwarnings", "ignore:path is deprecated:DeprecationWarning")
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     """The folder of other people's data sets (nist/, classic/, messy/), which is not part of the project."""

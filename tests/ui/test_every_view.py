@@ -47,9 +47,11 @@ def test_it_paints_its_marks_and_fits_a_small_screen(app, view):
         if isinstance(panel.content, Drawing):
             assert min(panel.plot.scales[0].length, panel.plot.scales[1].length) > 60
             image = pixels(panel.plot)
-            solid = [m for m in panel.content.marks if m.kind in ("line", "dots") and m.style.opacity == 1]
+            solid = [m for m in panel.content.marks if m.kind in ("line", "dots") and m.x.size > 1]
+            solid = [m for m in solid if m.style.opacity == 1]
             for mark in solid[-1:]:
-                assert np.abs(image - look.colour(mark.style.colour).getRgb()[:3]).sum(axis=2).min() < 90
+                gap = np.abs(image - look.colour(mark.style.colour).getRgb()[:3]).sum(axis=2)
+                assert gap.min() <= gap[0, 0] / 4, "a 1.5-pixel line covers 3/4 of some pixel"
     for widget in app.window.stage.findChildren(object):
         interactive = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
         if interactive and widget.isVisible() and not isinstance(widget, QScrollBar):

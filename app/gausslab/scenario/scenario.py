@@ -135,7 +135,8 @@ class Scenario:
 
     data: Table | None = None
     columns: tuple[str, ...] = _declare((), Many(
-        "Columns", "The columns to fit. The first feeds the one-dimensional views.", Name("A column", ""), 2_048))
+        "Columns", "The columns to fit. The first feeds the one-dimensional views.",
+        Name("A column", ""), 2_048))
     group: str = _declare("", Name("Group by", "A column whose values split the rows into groups."))
     excluded: tuple[int, ...] = _declare((), Many(
         "Excluded rows", "Rows left out of every fit, from 0.", Count("A row", "", 0, 2**31), 100_000))
@@ -155,7 +156,8 @@ class Scenario:
                 value = parameter.checked(value)
                 object.__setattr__(self, name, _Checked(value) if isinstance(value, tuple) else value)
         _check_covariance(self.covariance)
-        if self.lower_limit is not None and self.upper_limit is not None and self.lower_limit > self.upper_limit:
+        low, high = self.lower_limit, self.upper_limit
+        if low is not None and high is not None and low > high:
             raise InputError("The lower limit must not be above the upper limit.")
         if self.samples and (len(self.samples) != 3 or not all(self.samples)):
             raise InputError("There must be three samples, each with at least one point.")

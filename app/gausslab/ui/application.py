@@ -36,7 +36,6 @@ def run_window(file: Path | None) -> None:
     from gausslab.ui.faults import report_fault
     from gausslab.ui.window import Window
 
-    sys.setswitchinterval(0.0002)  # so that neither painting nor computing waits long for the interpreter
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "GaussLab", "GaussLab"))
     sys.excepthook = lambda kind, error, traceback: report_fault(window, error)
     qt.aboutToQuit.connect(window.stop)

@@ -126,8 +126,9 @@ class Session(QObject):
         self._repeater.stop()
         self._worker.send(Scheduler.toggle)
 
-    def rewind(self) -> None:
-        self._worker.send(Scheduler.rewind)
+    def rewind(self, steps: int = 0) -> None:
+        """Pauses this many steps from the start."""
+        self._worker.send(Scheduler.rewind, *[lambda scheduler: scheduler.step(steps)] * bool(steps))
 
     def finish(self) -> None:
         self._worker.send(Scheduler.finish)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -142,14 +142,16 @@ class Stage(QSplitter):
         if not self._explain.isActive():
             self._explain.start()
 
-    def restyle(self) -> None:
-        """Builds everything anew, which is the one sure way to leave no old colour or size behind."""
+    def restyle(self, apply: Callable[[], None]) -> None:
+        """Builds everything anew around `apply`, the one sure way to leave no old colour or size behind."""
         built, self._built = self._built, {}
         for _, area, board in built.values():
             self._sidebars.removeWidget(area)
             self._boards.removeWidget(board)
             area.deleteLater()
             board.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # or they too would be restyled
+        apply()
         self.pane.restyle()
         self._size_columns()
         self.sync()

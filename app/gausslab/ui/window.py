@@ -21,7 +21,7 @@ from gausslab.ui.session import Session
 from gausslab.ui.stage import Stage
 from gausslab.ui.teaching.derivations import DerivationsDialog
 from gausslab.ui.teaching.text import bundled, parse
-from gausslab.ui.theme import apply_look
+from gausslab.ui.theme import Look, apply_look, look
 
 
 class Window(QMainWindow):
@@ -166,8 +166,9 @@ class Window(QMainWindow):
         self.setWindowModified(self.documents.unsaved.holds(self.session.scenario))
 
     def _restyle(self) -> None:
-        apply_look(self._dark, self.presenting)
-        self.stage.restyle()
+        if look == Look(self._dark, self.presenting):
+            return
+        self.stage.restyle(lambda: apply_look(self._dark, self.presenting))
         if self.derivations:
             self.derivations.deleteLater()
             self.derivations = None

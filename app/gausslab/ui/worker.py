@@ -2,6 +2,7 @@
 
 import gc
 import queue
+import sys
 import threading
 from collections.abc import Callable
 
@@ -30,6 +31,7 @@ class Worker(QObject):
         self._ready.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # Python collects cycles on any thread that allocates, but Qt objects must die on the GUI thread.
         gc.disable()
+        sys.setswitchinterval(0.0002)  # so that neither painting nor computing waits long for the other
         self._thread = threading.Thread(
             target=self._serve, args=(scenario,), name="gausslab-worker", daemon=True
         )

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from gausslab.errors import InputError
 from gausslab.files import replacing
+from gausslab.ui.exports.outlines import outlined
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.theme import look
 
@@ -39,13 +40,14 @@ def picture(widget: QWidget, suffix: str, scale: float = 2) -> bytes:
     if suffix == ".png":
         image(widget, scale).save(out, "PNG")  # type: ignore[call-overload]
     elif suffix == ".svg":
-        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version that has clipping
+        svg = QSvgGenerator()
         svg.setOutputDevice(out)
         svg.setResolution(widget.logicalDpiX())
         svg.setSize(widget.size())
         svg.setViewBox(widget.rect())
         svg.setTitle("GaussLab")
         _paint(widget, svg)
+        return outlined(bytes(out.data().data()))
     else:
         pdf = QPdfWriter(out)
         pdf.setCreator("GaussLab")

@@ -53,7 +53,8 @@ class Legend(QWidget):
                         painter.drawLine(at, at + QPointF(length, 0))
                     elif kind == "dots":
                         painter.translate(at + QPointF(length / 2, 0))
-                        drawSymbol(painter, style.symbol, look.px(min(style.size, 10)), *symbol_paint(style))
+                        size = look.px(min(style.size, 10))
+                        drawSymbol(painter, style.symbol, size, *symbol_paint(style, size))
                     else:
                         box = QRectF(at.x(), at.y() - length / 4, length, length / 2)
                         painter.fillRect(box, look.colour(style.colour, max(style.opacity, 0.15)))

@@ -45,6 +45,8 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self.box.setZValue(1)  # above the grid
         self.box.sigResized.connect(self.redraw)
         self.setBackground(look.colour("card"))
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for side in ("left", "bottom"):
             axis = self.plotItem.getAxis(side)
             axis.enableAutoSIPrefix(False)
@@ -101,11 +103,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             self._set_axis("left", scales[1])
 
     def prepare_export(self, exporting: bool) -> None:
-        """In export mode symbols are drawn as shapes, not as cached pixmaps."""
         self._fall.setCurrentTime(self._fall.duration())
-        for _, item in self._placed:
-            if isinstance(item, pg.ScatterPlotItem):
-                item.setExportMode(exporting, {"antialias": True})
+        for mark, item in self._placed if self.scales else ():
+            update_item(item, mark, *self.scales, exporting)
 
     def _scales(self, drawing: Drawing) -> tuple[Scale, Scale]:
         x, y = self.zoom or (self._fitted[0], self._fitted[1][::-1])

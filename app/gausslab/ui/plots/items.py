@@ -10,6 +10,7 @@ from PySide6.QtGui import QBrush, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from gausslab.core.arrays import Array
+from gausslab.ui.plots.clipping import clip_line
 from gausslab.ui.plots.drawing import Kind, Mark, Style
 from gausslab.ui.plots.scale import Scale
 from gausslab.ui.theme import look
@@ -23,12 +24,16 @@ def pen_of(style: Style) -> QPen:
     return pen
 
 
-def symbol_paint(style: Style) -> tuple[QPen, QBrush]:
-    """A solid symbol gets a thin rim in the background's colour, which keeps overlapping ones apart."""
+def symbol_paint(style: Style, size: float) -> tuple[QPen, QBrush]:
+    """A large solid symbol gets a thin rim in the background's colour, which keeps overlapping ones apart.
+
+    Symbols are drawn scaled by `size`. Qt's pens that ignore scaling do not survive in an SVG.
+    """
     colour = look.colour(style.colour, style.opacity)
     if style.hollow:
-        return pg.mkPen(colour, width=look.stroke(1.5)), QBrush(Qt.BrushStyle.NoBrush)
-    return pg.mkPen(look.colour("card") if style.size >= 8 else None), QBrush(colour)
+        return QPen(colour, look.stroke(1.3) / size), QBrush(Qt.BrushStyle.NoBrush)
+    rim = style.size >= 8 and style.symbol not in "+x"
+    return QPen(look.colour("card"), 1 / size) if rim else QPen(Qt.PenStyle.NoPen), QBrush(colour)
 
 
 class Notes(QGraphicsPathItem):
@@ -63,35 +68,35 @@ def new_item(kind: Kind) -> Any:
     return item
 
 
-def update_item(item: Any, mark: Mark, across: Scale, down: Scale) -> None:
+def update_item(item: Any, mark: Mark, across: Scale, down: Scale, exporting: bool = False) -> None:
     x, y, style = across.pixels(mark.x), down.pixels(mark.y), mark.style
-    shown = (np.abs(x - across.length / 2) < across.length / 2 + 10) & (
-        np.abs(y - down.length / 2) < down.length / 2 + 10
-    )
+    shown = (x >= 0) & (x <= across.length) & (y >= 0) & (y <= down.length)
+    area = QPainterPath()
+    area.addRect(0, 0, across.length, down.length)
     if mark.kind == "line":
         # Qt strokes a long jagged path slowly, but its pieces quickly.
         item.setSegmentedLineMode("on" if not style.dash and style.opacity == 1 and len(x) > 150 else "off")
         pen = pen_of(style)
         if not style.dash and len(x) > 150:
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-        pen.setCosmetic(style.width <= 1 and not look.presenting)
-        item.setData(x, y, pen=pen, connect="finite", antialias=True)
+        pen.setCosmetic(style.width <= 1 and not (look.presenting or exporting))  # hairlines are quickest
+        item.setData(*clip_line(x, y, across.length, down.length), pen=pen, connect="finite", antialias=True)
     elif mark.kind == "dots":
-        pen, brush = symbol_paint(style)
+        pen, brush = symbol_paint(style, look.px(style.size))
+        item.setExportMode(exporting, {"antialias": True})  # as shapes, not as cached pixmaps
         item.setData(
             x=x[shown], y=y[shown], pen=pen, brush=brush, size=look.px(style.size), symbol=style.symbol
         )
     elif mark.kind == "notes":
         item.notes = [(a, b, text) for a, b, text, keep in zip(x, y, mark.texts, shown, strict=True) if keep]
         item.style = style
-        area = QPainterPath()
-        area.addRect(0, 0, across.length, down.length)
         item.setPath(area)
         item.update()
     elif mark.kind == "heat":
         _update_heat(item, mark, across, down)
     else:
-        item.setPath(_outline(mark, x, y, across, down))
+        path = _outline(mark, x, y, across, down)
+        item.setPath(path.intersected(area) if exporting else path)
         item.setBrush(look.colour(style.colour, style.opacity))
 
 
@@ -119,8 +124,18 @@ def _update_heat(item: Any, mark: Mark, across: Scale, down: Scale) -> None:
     colours = zero + (np.where(strength < 0, below, above) - zero) * np.abs(strength) * (
         0.5 if look.dark else 0.62
     )
-    # Enlarged, so that a viewer of an exported file does not blur a few cells into each other.
-    cell = max(400 // dim, 1)
-    item.setImage(colours.astype(np.uint8).repeat(cell, 0).repeat(cell, 1), levels=None, autoLevels=False)
-    (left, right), (top, bottom) = across.pixels([0.5, dim + 0.5]), down.pixels([0.5, dim + 0.5])
-    item.setRect(QRectF(left, top, right - left, bottom - top))
+    # One texel per pixel in sight, so that a viewer of an exported file does not blur the cells together.
+    cells = [
+        np.floor(s.ends[0] + s.width * (np.arange(int(s.length)) + 0.5) / s.length - 0.5)
+        for s in (down, across)
+    ]
+    rows, columns = (np.flatnonzero((each >= 0) & (each < dim)) for each in cells)
+    item.setOpacity(float(bool(len(rows) and len(columns))))
+    if len(rows) and len(columns):
+        texels = (
+            colours.astype(np.uint8)
+            .take(cells[0][rows].astype(int), 0)
+            .take(cells[1][columns].astype(int), 1)
+        )
+        item.setImage(texels, levels=None, autoLevels=False)
+        item.setRect(QRectF(columns[0], rows[0], len(columns), len(rows)))

@@ -78,8 +78,9 @@ def _histogram(of_mean: bool, frame: Frame) -> Drawing:
 
 def _draw(count: int, remote: Remote, frame: Frame) -> None:
     if frame.playing and not frame.busy:  # among thousands, one more would not be seen
-        remote.rewind()
-    remote.step(count)
+        remote.rewind(count)
+    else:
+        remote.step(count)
 
 
 _DRAW = (

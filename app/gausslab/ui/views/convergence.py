@@ -13,6 +13,8 @@ from gausslab.ui.views import marks
 from gausslab.ui.views.marks import ML, TRUTH, wash
 from gausslab.ui.views.view import Panel, View, row, stack
 
+_LONGEST = 10**11
+
 
 def _last(values: Array) -> float:
     return float(values[-1]) if len(values) else math.nan
@@ -37,10 +39,13 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
 
 def _errors(name: str, frame: Frame) -> Drawing:
     found, end = frame[CONVERGENCE], max(frame.scenario.draws, 2)
-    bands = error_bands(found.truth, end)
+    bands = error_bands(found.truth, _LONGEST)  # the same for every stream, and so computed once
     low, typical, high = getattr(bands, name)
     across = Axis("observations N", spanning([1, end], pad=0.02, log=True), log=True, whole=True)
-    drawing = Drawing(across, Axis("absolute error", spanning(low / 4, high, pad=0.03, log=True), log=True))
+    lowest = low[-1] * math.sqrt(_LONGEST / end) / 4
+    drawing = Drawing(
+        across, Axis("absolute error", spanning(lowest, high[0] * 1.3, pad=0.03, log=True), log=True)
+    )
     drawing.title = marks.assuming(found.truth, f"Error of the ML {name}")
     drawing.band("90% of streams", bands.n, low, high, wash(ML))
     drawing.line("Typical, as 1/√N", bands.n, typical, TRUTH)

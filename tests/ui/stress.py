@@ -1,0 +1,230 @@
+"""A seeded random user of the real window. `python -m tests.ui.stress [ACTIONS [SEED]]` runs it at length."""
+
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, qInstallMessageHandler
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QPushButton
+
+from gausslab.errors import InputError
+from gausslab.experiments.scheduler import final_frame
+from gausslab.scenario.lessons import lessons
+from gausslab.ui import prompts
+from gausslab.ui.application import application
+from gausslab.ui.controls.fields import NumberControl, SwitchControl
+from gausslab.ui.exports.numbers import as_text, rows_of
+from gausslab.ui.panels.content import Words
+from gausslab.ui.views.catalogue import VIEWS
+from tests.ui.driver import LEFT, Driver, rest
+
+TEXTS = (
+    "0",
+    "1",
+    "2",
+    "3",
+    "17",
+    "0,5",
+    "-0.3",
+    "1e-9",
+    "1e3",
+    "1e15",
+    "1e50",
+    "-1e50",
+    "1,000",
+    "",
+    "x",
+    "nan",
+)
+CELLS = (
+    "a\tb\tg\n1\t2\tu\n2\t5\tv\n4\t3\tu\n7\t1\tv\n",
+    "x\n5\n5\n5\n",
+    "x\n3e160\n-3e160\n",
+    "x,y\n1,2\n",
+    "words",
+)
+MENUS = (
+    *("Undo", "Undo", "Redo", "Run or pause", "Step", "Step back", "Skip to the end", "Cancel and rewind"),
+    *("New sample", "Next page", "Previous page", "Reset zoom", "Explanation", "Copy as Python"),
+)
+RARE = ("Light", "Dark", "Presentation mode", "Reset", "Copy view as picture", "Next lesson")
+CHECKABLE = {"n": 3000, "repeats": 2000, "stream": 3000, "draws": 10**6, "runs": 50}  # so that runs end soon
+
+
+class RandomUser:
+    def __init__(self, app, folder, seed):
+        self.app, self.folder, self.dice = app, folder, random.Random(seed)
+        self.path = None
+        self.faults = []
+        app.session.faulted.connect(self.faults.append)
+        self.answers = {
+            "about_unsaved": lambda *_: self.dice.choice(["discard", "cancel"]),
+            "save_path": lambda *_: self.path,
+            "open_path": lambda *_: None,
+            "png_scale": lambda *_: 1,
+        }
+
+    def run(self, actions, check_every=40):
+        weights = {self.slide: 8, self.type: 6, self.choose: 4, self.press: 6, self.point: 12, self.view: 6}
+        weights |= {
+            self.command: 8,
+            self.rare: 0.6,
+            self.data: 1.5,
+            self.file: 1,
+            self.export: 0.6,
+            self.resize: 0.3,
+        }
+        for count in range(1, actions + 1):
+            self.dice.choices(list(weights), list(weights.values()))[0]()
+            rest(self.dice.choice([0, 0, 1, 10]))
+            for popup in filter(
+                None, [QApplication.activePopupWidget(), self.app.window.documents.importer.dialog]
+            ):
+                if popup.actions():
+                    popup.actions()[0].trigger()
+                popup.close()
+            assert not self.faults, (self.faults, self.app.scenario)
+            if count % check_every == 0:
+                self.check()
+
+    def check(self):
+        """What is shown must equal a fresh computation of the current scenario."""
+        app = self.app
+        app.wait()
+        app.session.set(**{name: min(getattr(app.scenario, name), most) for name, most in CHECKABLE.items()})
+        if app.session.frame.playing:
+            app.finish()
+        app.settle()
+        board, view = app.window.board, app.session.view
+        fresh = final_frame(app.scenario, view.experiments, app.session.paused_at())
+        assert board.frame.scenario == app.scenario
+        assert not board.veil.isVisible()
+        for panel, widget in board.panels.items():
+            try:
+                with np.errstate(all="ignore"):
+                    expected = panel.draw(fresh)
+            except InputError as error:
+                expected = Words(str(error))
+            assert as_text(rows_of(widget.content)) == as_text(rows_of(expected)), (panel.title, app.scenario)
+
+    def _pick(self, kind, parent=None):
+        parent = parent or self.app.window.stage.sidebar
+        found = [each for each in parent.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        return self.dice.choice(found) if found else None
+
+    def _somewhere(self, widget):
+        return QPoint(
+            self.dice.randrange(1, max(widget.width(), 2)), self.dice.randrange(1, max(widget.height(), 2))
+        )
+
+    def slide(self):
+        if (control := self._pick(NumberControl)) and control.slider.isVisible():
+            self.app.drag(control.slider, self._somewhere(control.slider), self._somewhere(control.slider), 2)
+
+    def type(self):
+        if control := self._pick(NumberControl):
+            controls = self.app.window.stage.sidebar.controls
+            self.app.type(
+                next(name for name in controls if controls[name] is control), self.dice.choice(TEXTS)
+            )
+
+    def choose(self):
+        widget = self._pick(self.dice.choice([QComboBox, QComboBox, QComboBox, SwitchControl, QListWidget]))
+        if isinstance(widget, QComboBox):
+            widget.setCurrentIndex(self.dice.randrange(widget.count()))
+            widget.activated.emit(widget.currentIndex())
+        elif isinstance(widget, SwitchControl):
+            widget.box.click()
+        elif widget:
+            item = widget.item(self.dice.randrange(widget.count()))
+            item.setCheckState(self.dice.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked]))
+
+    def press(self):
+        if button := self._pick(QPushButton, self.app.window.stage):
+            QTest.mouseClick(button, LEFT)
+
+    def point(self):
+        plots = [plot for plot in self.app.window.board.plots if plot.isVisible() and plot.scales]
+        if not plots:
+            return
+        plot = self.dice.choice(plots)
+        at, grips = self._somewhere(plot), [mark for mark in plot.drawing.marks if mark.grip and mark.x.size]
+        if grips and self.dice.random() < 0.8:
+            mark = self.dice.choice(grips)
+            index = self.dice.randrange(mark.x.size)
+            on_point = plot.position_of(*np.nan_to_num([mark.x[index], mark.y[index]]))
+            at = on_point if plot.rect().contains(on_point) else at
+        key = self.dice.choice([Qt.Key.Key_PageDown, Qt.Key.Key_Left, Qt.Key.Key_Delete, Qt.Key.Key_Insert])
+        self.dice.choice(
+            [
+                *[lambda: self.app.drag(plot, at, self._somewhere(plot), 2)] * 3,
+                lambda: QTest.mouseDClick(plot.viewport(), LEFT, pos=self._somewhere(plot)),
+                lambda: QTest.mouseMove(plot.viewport(), at),
+                lambda: self.app.right_click(plot, at),
+                lambda: self.app.wheel(plot, at, self.dice.choice([-2400, -120, 120, 2400])),
+                lambda: (plot.setFocus(Qt.FocusReason.TabFocusReason), QTest.keyClick(plot, key)),
+            ]
+        )()
+
+    def view(self):
+        self.app.session.set(view=self.dice.choice(list(VIEWS)))
+
+    def command(self):
+        self.app.menu(self.dice.choice(MENUS))
+
+    def rare(self):
+        if self.dice.random() < 0.3:
+            self.app.window.documents.open_lesson(self.dice.choice(lessons()))
+        else:
+            self.app.menu(self.dice.choice(RARE))
+
+    def data(self):
+        source = self.dice.choice(["simulated", "simulated", "penguins", "newcomb1882", None])
+        if source:
+            self.app.window.documents.choose_source(source)
+        else:
+            QApplication.clipboard().setText(self.dice.choice(CELLS))
+            self.app.menu("Paste data")
+
+    def file(self):
+        self.path = self.folder / f"{self.dice.randrange(3)}.gausslab"
+        if self.dice.random() < 0.5:
+            self.app.menu("Save scenario as")
+        else:
+            self.app.window.open(self.path)
+
+    def export(self):
+        self.path = self.folder / f"out{self.dice.choice(['.png', '.svg', '.pdf', '.html'])}"
+        self.app.menu("Export report" if self.path.suffix == ".html" else "Export view as figure")
+
+    def resize(self):
+        self.app.window.resize(self.dice.randrange(700, 1900), self.dice.randrange(500, 1050))
+
+
+def main(actions=20_000, seed=1):
+    application(None if os.environ.get("DISPLAY") else "offscreen")
+    troubles = []
+    sys.excepthook = lambda *error: (troubles.append(error), sys.__excepthook__(*error))
+    qInstallMessageHandler(
+        lambda _, __, text: "does not support" in text or (troubles.append(text), print(text))
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        user = RandomUser(Driver(Path(folder)), Path(folder), seed)
+        vars(prompts).update(user.answers)
+        for done in range(1000, actions + 1, 1000):
+            user.run(1000)
+            resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+            print(
+                f"{done:,} actions, {resident / 2**20:.0f} MiB, {len(troubles)} errors and warnings",
+                flush=True,
+            )
+        user.app.close()
+    return bool(troubles)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
