@@ -20,7 +20,7 @@ from gausslab.experiments.experiment import Experiment, Progress, finish
 from gausslab.experiments.joint_path import JOINT_PATH
 from gausslab.experiments.likelihood import LIKELIHOOD
 from gausslab.experiments.pictures import DISTRIBUTION, SCATTER
-from gausslab.experiments.pool import open_pool
+from gausslab.experiments.pool import one_blas_thread
 from gausslab.experiments.sample import SAMPLE, THREE_SAMPLES, WHOLE_STREAM
 from gausslab.experiments.sampling import SAMPLING
 from gausslab.experiments.sequential import ENSEMBLE, TRACE, Sequential
@@ -64,12 +64,13 @@ def fit(observations: ArrayLike | Moments) -> Fit | JointFit:
     if isinstance(observations, Moments):
         return fit_one(observations) if observations.dim == 1 else fit_joint(observations)
     rows, left_out = as_rows(observations), np.empty(0, np.intp)
-    try:
-        moments = Moments.of(rows)
-    except InputError:  # looking for such rows first would double the time of a clean fit
-        finite = np.isfinite(rows).all(axis=1)
-        moments, left_out = Moments.of(rows[finite]), np.flatnonzero(~finite)
-    result = fit_one(moments) if np.ndim(observations) == 1 else fit_joint(moments)
+    with one_blas_thread():
+        try:
+            moments = Moments.of(rows)
+        except InputError:  # looking for such rows first would double the time of a clean fit
+            finite = np.isfinite(rows).all(axis=1)
+            moments, left_out = Moments.of(rows[finite]), np.flatnonzero(~finite)
+        result = fit_one(moments) if np.ndim(observations) == 1 else fit_joint(moments)
     if not len(left_out):
         return result
     named = ", ".join(map(str, left_out[:10])) + (", …" if len(left_out) > 10 else "")
@@ -93,7 +94,7 @@ def report(table: Table, **settings: Any) -> reports.Report:
     every = [column.name for column in table.columns if column.name != settings.get("group")]
     columns = settings.pop("columns", None) or every
     _only(settings, "group excluded level content lower_limit upper_limit")
-    with open_pool(1), np.errstate(all="ignore"):
+    with one_blas_thread(), np.errstate(all="ignore"):
         return reports.report(Scenario().but(data=table, columns=columns, **settings))
 
 

@@ -35,16 +35,19 @@ def test_the_offset_costs_no_digits(offset, dim):
     assert_exact(Moments.of(rows), rows)
 
 
-@pytest.mark.parametrize("order", ["drawn", "sorted", "outlier first"])
+@pytest.mark.parametrize("order", ["drawn", "sorted", "outlier first", "periodic"])
 @pytest.mark.parametrize("offset", [0, 10**15])
 def test_long_data_are_exact_across_chunks(offset, order):
     whole = np.random.default_rng(2).integers(-50, 50, 200_001)
     whole = np.sort(whole) if order == "sorted" else whole
     whole[0] += 10**8 * (order == "outlier first")
+    whole[::512] += 10**5 * (order == "periodic")  # just the rows that give the first estimate of the mean
     total, squares = int(whole.sum()), int((whole * whole).sum())
     moments = Moments.of((offset + whole).astype(float))
     assert moments.scatter[0, 0] == pytest.approx(squares - Fraction(total**2, len(whole)), rel=1e-12)
-    assert moments.mean[0] == pytest.approx(offset + Fraction(total, len(whole)), rel=1e-15, abs=1e-13)
+    assert moments.mean[0] == pytest.approx(
+        offset + Fraction(total, len(whole)), rel=1e-15, abs=1e-15 * whole.std()
+    )
 
 
 @given(

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from gausslab.core.arrays import Array
 from gausslab.errors import InputError
 
-_CHUNK = 1 << 16  # numbers per pass, so that the second pass finds them in the cache
+_CHUNK = 1 << 17  # numbers per pass, so that the next pass finds them in the cache
 _SAFE = 1e250  # a scatter beyond this, or below its inverse, is recomputed in scaled units
 _LOWEST_EXPONENT = -1074
 
@@ -132,20 +132,16 @@ def _of_chunk(rows: Array) -> Moments:
 
 
 def _two_passes(rows: Array, exponent: NDArray[np.int32]) -> Moments:
-    """Centres on a first estimate of the mean, then corrects for what that estimate missed."""
+    """Centres on the mean of a few rows, then corrects for what that estimate missed."""
     n = len(rows)
-    shift = _column_sums(rows) / n
+    few = rows[:: max(n // 256, 1)]
+    shift = few.sum(axis=0) / len(few)
     centred = rows - shift
-    rest = _column_sums(centred) / n
+    rest = (centred.sum(axis=0) if rows.shape[1] == 1 else np.ones(n) @ centred) / n
     scatter = centred.T @ centred
-    if (n * rest * rest > 1e-4 * scatter.diagonal()).any():  # the spread is within the mean's rounding
+    if (n * rest * rest > 0.1 * scatter.diagonal()).any():  # subtracting that much would cost digits
         centred -= rest
         scatter = centred.T @ centred
     else:
         scatter -= n * np.outer(rest, rest)
     return Moments(n, shift, rest, scatter, exponent)
-
-
-def _column_sums(rows: Array) -> Array:
-    sums: Array = rows.sum(axis=0) if rows.shape[1] == 1 else np.ones(len(rows)) @ rows
-    return sums

@@ -35,7 +35,7 @@ class Draws:
         return Draws(seed, len(factor), factor.tobytes())
 
     def block(self, start: int) -> int:
-        return repetition_block(start, 5000 if self.dim <= _FEW else 100 if self.dim <= 35 else 10)
+        return repetition_block(start, 5000 if self.dim <= _FEW else 100 if self.dim <= 35 else 25)
 
     def scatters(self, start: int, count: int, sizes: tuple[int, ...]) -> Iterator[Array | None]:
         """Yields S (D, D, count) at each size in turn, and None wherever the work may be suspended."""

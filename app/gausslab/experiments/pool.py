@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -45,13 +45,18 @@ class Pool:
 
 @contextmanager
 def open_pool(threads: int | None = None) -> Iterator[Pool]:
-    """While it is open BLAS keeps to one thread, since its threads would fight the pool's."""
     count = min(os.cpu_count() or 1, 16) if threads is None else THREADS.checked(threads)
     # Once it has freed a block this large, glibc keeps freed memory for reuse. Until then it hands every
     # chunk's temporaries back to the system, and the page faults cost more than the arithmetic.
     np.empty(1 << 24, np.uint8)
-    with ThreadPoolExecutor(max(count - 1, 1), "gausslab-pool") as executor, _blas().limit(limits=1):
+    with ThreadPoolExecutor(max(count - 1, 1), "gausslab-pool") as executor, one_blas_thread():
         yield Pool(count, executor)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS's own threads would change last digits, fight the pool's, and crawl on a busy machine."""
+    limit: AbstractContextManager[object] = _blas().limit(limits=1)
+    return limit
 
 
 @cache
