@@ -1,4 +1,4 @@
-"""Installs what Linux must supply: Qt's system libraries, and Python's own optional parts."""
+"""Installs Debian packages: those that Qt and Python lack or, run as a script, those that are named."""
 
 import ctypes
 import os
@@ -61,3 +61,7 @@ def _loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+if __name__ == "__main__":
+    sys.exit(not install(sys.argv[1:]))

@@ -1,0 +1,49 @@
+"""What goes into the executable, beyond or short of what PyInstaller finds by itself."""
+
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import get_imports
+
+Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, and the kind
+
+# Imported by name while the program runs.
+HIDDEN_IMPORTS = [
+    *("gausslab.api", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),
+    *("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"),
+]
+# Named by some library's optional code, and never run here.
+EXCLUDES = [
+    *("PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter", "pydoc_data"),
+    *("pip", "pkg_resources", "setuptools", "PyInstaller"),
+]
+# Qt links to these, and PyInstaller leaves them to the system lest they clash with its graphics drivers.
+# GaussLab loads no driver, so it can bring them, and then runs where they are missing.
+_LEFT_TO_THE_SYSTEM = re.compile(r"lib(E?GL|GLX|GLdispatch|OpenGL|xcb|wayland-\w+)\.so")
+_UNUSED_DATA = re.compile(r"PySide6/(Qt/)?translations/|tzdata/")
+
+
+def used(datas: list[Entry]) -> list[Entry]:
+    return [entry for entry in datas if not _UNUSED_DATA.match(Path(entry[0]).as_posix())]
+
+
+def completed(binaries: list[Entry]) -> list[Entry]:
+    """On Linux, with every library that is needed but the C library."""
+    if sys.platform != "linux":
+        return binaries
+    wanted = {
+        name: path
+        for target, source, kind in binaries
+        if target.startswith("PySide6") and kind != "SYMLINK"
+        for name, path in get_imports(source)
+        if _LEFT_TO_THE_SYSTEM.match(name)
+    }
+    return binaries + [(name, path, "BINARY") for name, path in sorted(wanted.items())]
+
+
+def oldest_glibc(binaries: list[Entry]) -> str:
+    """The newest symbol version that any of them asks for."""
+    contents = (Path(source).read_bytes() for _, source, kind in binaries if kind != "SYMLINK")
+    return f"2.{max(int(minor) for each in contents for minor in re.findall(rb'GLIBC_2[.]([0-9]+)', each))}"

@@ -1,0 +1,15 @@
+#!/bin/sh
+# Adds GaussLab, where it now lies, to this user's applications menu. Run it again after moving the folder.
+set -eu
+here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+data=${XDG_DATA_HOME:-$HOME/.local/share}
+mkdir -p "$data/applications" "$data/icons/hicolor/scalable/apps"
+cat "$here/gausslab.svg" >"$data/icons/hicolor/scalable/apps/gausslab.svg"
+
+# A desktop entry escapes a path twice: as an argument, then as a string.
+program=$(printf '%s' "$here/gausslab" | sed 's/["`$\\]/\\&/g; s/\\/\\\\/g; s/%/%%/g')
+{
+    grep -v '^Exec=' "$here/gausslab.desktop"
+    printf 'Exec="%s" %%f\n' "$program"
+} >"$data/applications/gausslab.desktop"
+printf 'Added GaussLab to the menu. To take it off, delete %s\n' "$data/applications/gausslab.desktop"

@@ -1,0 +1,48 @@
+"""The wheel and `pip install git+file://…`, each in a new environment outside the checkout."""
+
+import os
+import subprocess
+import sys
+import venv
+from importlib import metadata
+
+import pytest
+
+from tests.packaging.screen import CORRECTED, ML, ROBBINS_MONRO, running
+
+pytestmark = pytest.mark.shipped
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def installed(request, checkout, tmp_path_factory):
+    place = tmp_path_factory.mktemp(request.param)
+    source = f"git+{checkout.as_uri()}"
+    if request.param == "wheel":
+        subprocess.run([sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", place, checkout], check=True)
+        (source,) = place.glob("*.whl")
+    folder = place / "environment"
+    venv.create(folder, symlinks=True, with_pip=True)
+    pins = checkout / "packaging/constraints.txt"
+    subprocess.run([folder / "bin/pip", "install", "--no-compile", "-c", pins, source], check=True)
+    return folder
+
+
+def test_it_adds_one_import_name(installed):
+    (package,) = metadata.distributions(
+        name="gausslab", path=[str(p) for p in installed.glob("lib/*/site-*")]
+    )
+    tops = {file.parts[0] for file in package.files if not file.parts[0].endswith(".dist-info")}
+    assert tops == {"gausslab", ".."}  # the second is the command, in bin/
+
+
+def test_the_self_test_holds(installed):
+    command = [installed / "bin/gausslab", "self-test"]
+    result = subprocess.run(command, cwd=installed, env={"HOME": installed}, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "checks hold" in result.stdout
+
+
+def test_the_window_opens(installed, screen):
+    variables = {"PATH": os.defpath, "HOME": installed, "DISPLAY": screen.display}
+    with running([installed / "bin/gausslab"], cwd=installed, env=variables) as program:
+        screen.wait_for(program, [ML, CORRECTED, ROBBINS_MONRO])
