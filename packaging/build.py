@@ -66,8 +66,8 @@ def pack(onefile: bool) -> Path:
     if SYSTEM == "windows":
         archive = Path(shutil.make_archive(str(DIST / name), "zip", DIST, FOLDER.name))
     else:
-        archive = DIST / f"{name}.tar.gz"
-        with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
+        archive = DIST / f"{name}.tar.xz"
+        with tarfile.open(archive, "w:xz", preset=1) as tar:
             tar.add(FOLDER, FOLDER.name, filter=_unowned)
     digest = hashlib.sha256(archive.read_bytes()).hexdigest()
     Path(f"{archive}.sha256").write_text(f"{digest}  {archive.name}\n", newline="\n")

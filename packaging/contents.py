@@ -1,6 +1,7 @@
 """What goes into the executable, beyond or short of what PyInstaller finds by itself."""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -41,6 +42,22 @@ def completed(binaries: list[Entry]) -> list[Entry]:
         if _LEFT_TO_THE_SYSTEM.match(name)
     }
     return binaries + [(name, path, "BINARY") for name, path in sorted(wanted.items())]
+
+
+def stripped(binaries: list[Entry], folder: Path) -> list[Entry]:
+    """On Linux, with copies of Python's own libraries that lack debugging symbols, which can be 25 MB.
+
+    Those from wheels stay as they are: stripping corrupts a library that auditwheel has patched.
+    """
+
+    def lighter(target: str, source: str, kind: str) -> Entry:
+        if sys.platform != "linux" or not re.match(r"libpython|python[\d.]+/lib-dynload/", target):
+            return target, source, kind
+        copy = folder / Path(target).name
+        subprocess.run(["strip", "--strip-debug", "-o", copy, source], check=True)
+        return target, str(copy), kind
+
+    return [lighter(*entry) for entry in binaries]
 
 
 def oldest_glibc(binaries: list[Entry]) -> str:

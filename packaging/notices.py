@@ -51,7 +51,8 @@ def _read(path: Path) -> str:
 
 
 def _python_packages(sources: set[Path]) -> Iterator[Notice]:
-    for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
+    installed = {package.name.lower(): package for package in metadata.distributions()}
+    for _, package in sorted(installed.items()):
         files = [Path(file.locate()) for file in package.files or ()]
         if package.name == "gausslab" or sources.isdisjoint(files):
             continue

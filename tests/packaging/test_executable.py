@@ -19,7 +19,7 @@ PLACE = "/média/Cours d'été 2"
 
 @pytest.fixture(scope="module", params=["", "-onefile"], ids=["folder", "onefile"])
 def archive(request, checkout):
-    return checkout / "dist" / f"gausslab-{__version__}-linux-{os.uname().machine}{request.param}.tar.gz"
+    return checkout / "dist" / f"gausslab-{__version__}-linux-{os.uname().machine}{request.param}.tar.xz"
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,8 @@ def test_the_window_opens_on_wayland_in_a_bare_root(folder, screen, tmp_path):
         while not socket.exists():
             assert compositor.poll() is None
             time.sleep(0.05)
-        with running(in_bare_root(folder, shared=[socket], WAYLAND_DISPLAY=socket)) as program:
+        shared = [socket, "/usr/share/X11/xkb"]  # the keyboard data that every compositor depends on
+        with running(in_bare_root(folder, shared=shared, WAYLAND_DISPLAY=socket)) as program:
             screen.wait_for(program, [ML, CORRECTED, ROBBINS_MONRO])
 
 
