@@ -9,6 +9,7 @@ import scipy
 
 from gausslab.core.arrays import Array
 from gausslab.core.estimates import Fit
+from gausslab.core.roots import secant
 from gausslab.core.theory import c4, normal_distribution, normal_quantile
 
 Interval = tuple[float, float]
@@ -79,14 +80,15 @@ def tolerance_factors(n: int, content: float, level: float) -> tuple[float, floa
 
     def shortfall(log_k: float) -> float:
         chances = scipy.special.chdtrc(n - 1, (n - 1) * r_squared * math.exp(-2 * log_k))
-        return float(weights @ chances / weights.sum() - level)
+        return float(normal_quantile(weights @ chances / weights.sum()) - normal_quantile(level))
 
     root, quantile = math.sqrt(n), float(normal_quantile(content))
     if n <= 10**8:
         one_sided = float(scipy.special.nctdtrit(n - 1, quantile * root, level)) / root
     else:  # scipy's series gives out, and the Gaussian limit is right to about seven digits
         one_sided = quantile + float(normal_quantile(level)) * math.sqrt(1 + quantile**2 / 2) / root
-    return math.exp(scipy.optimize.brentq(shortfall, -10, 25, xtol=1e-13)), one_sided
+    guess = math.log(r_squared @ weights / weights.sum() * (n - 1) / scipy.special.chdtri(n - 1, level)) / 2
+    return math.exp(secant(shortfall, guess + 0.01 / root, guess)), one_sided
 
 
 def share_outside(fit: Fit, low: float, high: float) -> tuple[float, float]:

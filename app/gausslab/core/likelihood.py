@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from gausslab.core.arrays import Array
 from gausslab.core.estimates import LOG_2PI, Fit
 from gausslab.core.moments import Moments
+from gausslab.core.roots import secant
 
 
 def log_density(x: ArrayLike, mean: float, sd: float) -> Array:
@@ -74,13 +75,7 @@ def drop_quantile(n: int, level: float) -> float:
     The log of the tail is nearly linear in the drop, so the secant method needs few steps.
     """
     target = math.log1p(-level)
-    before, missed_before, drop = 0.0, -target, -2 * target
-    for _ in range(30):
-        missed = math.log1p(-_drop_distribution(n, drop)) - target
-        if abs(missed) < 1e-10 or missed == missed_before:
-            break
-        before, missed_before, drop = drop, missed, drop - missed * (drop - before) / (missed - missed_before)
-    return drop
+    return secant(lambda drop: math.log1p(-_drop_distribution(n, drop)) - target, -2 * target, -2.2 * target)
 
 
 def _drop_distribution(n: int, drop: float) -> float:

@@ -57,7 +57,7 @@ class Source:
         """Fills `out`, which is contiguous, and returns it."""
         words, flat = self.generator.bit_generator.random_raw(out.size).view(np.int64), out.reshape(-1)
         share = words & (SHARES - 1)
-        _PER_WORD.take(share, out=flat, mode="clip")
+        _PER_WORD.take(share, out=flat, mode="wrap")
         flat *= words
         (others,) = (share >= len(_PER_WORD)).nonzero()
         while len(self._slivers) < len(others):
