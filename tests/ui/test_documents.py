@@ -186,3 +186,20 @@ def test_without_a_display_it_says_so_in_a_line(display):
     assert done.returncode == 2
     assert len(done.stderr.splitlines()) == 1
     assert "display" in done.stderr
+
+
+def test_a_lesson_waits_for_the_prediction_and_holds_back_its_answer(app):
+    app.menu("Next lesson")
+    app.settle()
+    pane = app.window.stage.pane
+    assert app.numbers["Average ML variance"] == "–"
+    assert not pane.explanation.isVisible()
+    app.click("Run")
+    app.finish()
+    assert float(app.numbers["Average ML variance"].split()[0]) == pytest.approx(0.5, abs=0.03)
+    app.click("Show the answer")
+    assert pane.explanation.isVisible()
+    app.click("Next")
+    assert (pane.position.text()[:8], app.scenario.view) == ("Lesson 2", "bias-samples")
+    app.click("Previous")
+    assert app.scenario.view == "bias-average"

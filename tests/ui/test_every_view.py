@@ -2,16 +2,20 @@
 
 import math
 import re
+import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit, QScrollBar
 
+from gausslab.experiments.scheduler import final_frame
 from gausslab.scenario import scenario
 from gausslab.scenario.parameters import Count, Real
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 from gausslab.ui.controls.sidebar import settings_shown
 from gausslab.ui.exports.numbers import as_text, rows_of
+from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.content import Words
 from gausslab.ui.plots.drawing import Drawing
 from gausslab.ui.theme import look
@@ -164,3 +168,14 @@ def test_only_the_controls_that_matter_are_shown(app):
     assert controls["covariance"].isVisible()
     assert not controls["dim"].isVisible()
     assert "gain" not in settings_shown(VIEWS["bias-average"], Scenario())
+
+
+def test_the_manuals_example_of_a_view_draws(qtbot):
+    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
+    names = {}
+    exec(textwrap.dedent(re.search(r"```python\n(.*?) *```", page, re.S)[1]), names)
+    board = Board(names["ONE_FIT"])
+    qtbot.addWidget(board)
+    board.display(final_frame(Scenario(n=2, points=[1, 3]), board.view.experiments))
+    assert board.cards[0].number.text == "2"
+    assert board.plots[0].drawing.marks[0].y.max() == pytest.approx((2 * math.pi) ** -0.5)

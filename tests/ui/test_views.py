@@ -73,6 +73,9 @@ def test_climb_rises_to_the_maximum_and_steps_back(app):
     app.click("Step back")
     app.settle()
     assert candidate(app) == tuple(path[-2])
+    app.type("candidate_mean", "1")
+    app.settle()
+    assert candidate(app) == (1, path[-2][1])
     app.click("Snap")
     app.settle()
     assert candidate(app) == pytest.approx((statistics.fmean(x), statistics.pvariance(x)), rel=1e-14)
@@ -271,7 +274,7 @@ def test_a_clicked_point_shows_its_row_and_is_excluded_and_restored(app):
         QTest.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(-44, 0))
         menu = QApplication.activePopupWidget()
         texts = [action.text() for action in menu.actions()]
-        assert texts[0] == f"{verb} line {np.argmin(values) + 2}"
+        assert texts[0] == f"{verb} this row (line {np.argmin(values) + 2})"
         assert "Passage time: −44" in texts
         menu.setActiveAction(menu.actions()[0])
         QTest.keyClick(menu, Qt.Key.Key_Return)

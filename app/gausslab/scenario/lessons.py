@@ -10,7 +10,7 @@ from typing import Any
 from gausslab.assets import resource
 from gausslab.errors import InputError
 from gausslab.scenario import storage
-from gausslab.scenario.parameters import Name
+from gausslab.scenario.parameters import Name, Switch
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.choice import measurement_columns
 from gausslab.tables.examples import read_example
@@ -18,7 +18,7 @@ from gausslab.tables.examples import read_example
 SUFFIX = ".md"
 _MAX_BYTES = 10**6
 _PARTS = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$(.*)", re.S | re.M)
-_KEYS = ("title", "example", "scenario", "settings")
+_KEYS = ("title", "example", "scenario", "paused", "settings")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +64,11 @@ def read_lesson(path: Path) -> Lesson:
         header = tomllib.loads("\n" + parts[1])  # so that an error's line number is the file's
         for key in header.keys() - set(_KEYS):
             raise InputError(
-                f"It has the key {key!r}; those before [settings] can be {', '.join(_KEYS[:3])}."
+                f"It has the key {key!r}; those before [settings] can be {', '.join(_KEYS[:-1])}."
             )
         for key in ("title", *header.keys() & {"example", "scenario"}):
             Name(f"Its {key}", "").checked(header.get(key))
+        Switch("Its key paused", "").checked(header.get("paused", False))
         if not isinstance(header.get("settings", {}), dict):
             raise InputError("Its settings must follow a line that reads [settings].")
         return Lesson(path, header["title"], parts[2].strip(), header)

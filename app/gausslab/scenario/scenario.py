@@ -70,7 +70,7 @@ class Scenario:
         "Largest N", "Where the curves against N end.", 3, 1000, (3, 1000), log=True))
     measure: str = _declare("bias", Choice(
         "Compare", "What the curves and the table say about each estimator.",
-        {"bias": "Bias", "variance": "Variance", "mse": "Mean squared error"}))
+        {"bias": "Bias", "variance": "Variance", "mse": "Squared error"}))
     level: float = _declare(0.95, _share("Confidence level", "How often an interval claims to be right."))
     draws: int = _declare(10**8, Count(
         "Stream to N", "How many observations are drawn in all.", 1, 10**11, (10, 1e11), log=True))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from gausslab.assets import resource
 from gausslab.errors import InputError
 from gausslab.experiments import edits
+from gausslab.experiments.playback import LENGTHS
 from gausslab.scenario import lessons, storage
 from gausslab.scenario.lessons import Lesson
 from gausslab.scenario.scenario import Scenario
@@ -101,10 +102,10 @@ class Documents(QObject):
         self._start_afresh()
         if scenario.data is not None:
             self._sources[scenario.data] = lesson.data_path
-        if self.unsaved.holds(self._session.scenario):
-            self.noted.emit(f"Undo brings back {self.unsaved.describe()}.")
+        set_aside = self.unsaved.holds(self._session.scenario)
+        self.noted.emit(f"Undo brings back {self.unsaved.describe()}." * set_aside)
         self.unsaved.settle(scenario)
-        self._session.edit(lambda _: scenario, replay=True)
+        self._session.open(scenario, dict.fromkeys(LENGTHS, 0), playing=not lesson.header.get("paused"))
         self.lesson_opened.emit(lesson)
 
     def new_sample(self) -> None:
@@ -176,7 +177,7 @@ class Documents(QObject):
         if saved.scenario.data is not None:
             self._sources[saved.scenario.data] = path
         self.unsaved.settle(saved.scenario)
-        self._session.open(saved.scenario, saved.paused_at)
+        self._session.open(saved.scenario, saved.paused_at, playing=saved.paused_at is None)
         self._remember(path)
         if saved.numpy_version != np.__version__:
             self.noted.emit(f"It was saved with numpy {saved.numpy_version}, whose random draws may differ.")

@@ -171,7 +171,7 @@ def row_menu(window: "Window", row: int, at: QPoint) -> None:
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     verb = "Restore" if row in scenario.excluded else "Exclude"
-    action = menu.addAction(f"{verb} line {table.lines[row]:,}")
+    action = menu.addAction(f"{verb} this row (line {table.lines[row]:,})")
     action.triggered.connect(lambda: window.session.edit(lambda s: toggled(s, row) if s.data is table else s))
     menu.addSeparator()
     cells = {column.name: float(column.values[row]) for column in table.columns}

@@ -69,16 +69,22 @@ class Session(QObject):
         )
 
     def automatic(self, name: str) -> float | None:
-        """What a setting that was left blank comes to in the visible view."""
-        inherited = {"second_mean": self.scenario.mean, "second_variance": self.scenario.variance}
+        """What a setting comes to, if the visible view works it out instead of taking it as given."""
         try:
-            return (inherited | dict(self.view.automatic(self.shown) if self.shown else {})).get(name)
+            return self.view.automatic(self.shown, self.scenario).get(name) if self.shown else None
         except InputError:
             return None
 
     def set(self, **changes: Any) -> None:
         """Raises InputError, and changes nothing, if a value is refused."""
-        self.change(self.scenario.but(**changes))
+        self.change(self.assigned(**changes))
+
+    def assigned(self, **changes: Any) -> Scenario:
+        """Setting a candidate that has climbed starts from where it has got to."""
+        candidate = ("candidate_mean", "candidate_variance")
+        if self.scenario.climb and changes.keys() & set(candidate):
+            changes = {name: self.automatic(name) for name in candidate} | {"climb": 0} | changes
+        return self.scenario.but(**changes)
 
     def edit(self, edit: Edit, replay: bool = False) -> None:
         """A refused edit is explained, and changes nothing."""
@@ -96,9 +102,11 @@ class Session(QObject):
             self.history.record(scenario, self._gesture or gesture)
             self._show(*commands)
 
-    def open(self, scenario: Scenario, paused_at: Mapping[str, int] | None = None) -> None:
-        """Shows a saved scenario as it was: complete, or paused where it was paused."""
-        self.change(scenario, lambda scheduler: scheduler.seek(paused_at is None, positions_from(paused_at)))
+    def open(
+        self, scenario: Scenario, positions: Mapping[str, int] | None = None, playing: bool = True
+    ) -> None:
+        """Shows a scenario with its clocks at these positions, and the others at their end."""
+        self.change(scenario, lambda scheduler: scheduler.seek(playing, positions_from(positions)))
 
     def paused_at(self) -> dict[str, int] | None:
         if self.frame is None or self.frame.playing:

@@ -6,13 +6,14 @@ import sys
 import threading
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gausslab.experiments.pool import open_pool
 from gausslab.experiments.scheduler import Frame, Scheduler
 from gausslab.scenario.scenario import Scenario
 
 Command = Callable[[Scheduler], object]
+_PAINTING = 0.06  # the longest that work stands aside for a frame, in seconds
 
 
 class Worker(QObject):
@@ -27,7 +28,9 @@ class Worker(QObject):
         self.sent = 0
         self._commands: queue.SimpleQueue[tuple[Command, ...] | None] = queue.SimpleQueue()
         self._latest: list[tuple[Frame | Exception, int]] = []
-        self._lock = threading.Lock()
+        self._lock, self._painted = threading.Lock(), threading.Event()
+        self._after_paint = QTimer(self, singleShot=True, interval=1)
+        self._after_paint.timeout.connect(self._painted.set)
         self._ready.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # Python collects cycles on any thread that allocates, but Qt objects must die on the GUI thread.
         gc.disable()
@@ -44,6 +47,7 @@ class Worker(QObject):
 
     def stop(self) -> None:
         self._commands.put(None)
+        self._painted.set()
         self._thread.join(timeout=0.8)  # only one long library call, such as a huge sort, can outlast this
 
     def _serve(self, scenario: Scenario) -> None:
@@ -72,7 +76,10 @@ class Worker(QObject):
                     with self._lock:
                         waiting, self._latest = self._latest, [(outcome, served)]
                     if not waiting:
+                        # Painting needs the interpreter a thousand times, and would wait for it each time.
+                        self._painted.clear()
                         self._ready.emit()
+                        self._painted.wait(_PAINTING)
 
     def _deliver(self) -> None:
         with self._lock:
@@ -86,3 +93,4 @@ class Worker(QObject):
             if gc.get_count()[generation] > (2000, 10, 20)[generation]:
                 gc.collect(generation)
                 break
+        self._after_paint.start()

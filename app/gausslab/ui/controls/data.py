@@ -11,9 +11,8 @@ from gausslab.experiments.truth import coordinate_names, dimension, pair_of
 from gausslab.scenario.scenario import PARAMETERS
 from gausslab.tables.examples import examples
 from gausslab.tables.table import Table
-from gausslab.ui.controls.fields import Chooser, Control
+from gausslab.ui.controls.fields import Chooser, Control, beside
 from gausslab.ui.session import Session
-from gausslab.ui.theme import look
 from gausslab.ui.widgets import button, column, describe, label
 
 SIMULATED, LOADED, FILE = "simulated", "loaded", "file"
@@ -77,11 +76,7 @@ class ColumnControl(Control):
         name, help = ("Group by", PARAMETERS["group"].help) if grouping else ("Column", "The column to fit.")
         self.chooser = Chooser(name, help)
         self.chooser.activated.connect(self._chosen)
-        line = QHBoxLayout()
-        line.setSpacing(8)
-        line.addWidget(label(name))
-        line.addWidget(self.chooser, 1)
-        self.body.addLayout(line)
+        self.body.addLayout(beside(name, self.chooser))
         self._shown: object = None
 
     def sync(self) -> None:
@@ -147,12 +142,7 @@ class CoordinateControl(Control):
         super().__init__(session)
         self.name, self.chooser = name, Chooser(PARAMETERS[name].label, PARAMETERS[name].help)
         self.chooser.activated.connect(lambda index: session.set(**{name: index + 1}))
-        line = QHBoxLayout()
-        caption = label(name.capitalize())
-        caption.setFixedWidth(look.px(48))
-        line.addWidget(caption)
-        line.addWidget(self.chooser, 1)
-        self.body.addLayout(line)
+        self.body.addLayout(beside(name.capitalize(), self.chooser))
 
     def sync(self) -> None:
         scenario = self.session.scenario

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QPlainTextEdit, QSlider, QWidget
 
+from gausslab.digits import number
 from gausslab.errors import InputError
 from gausslab.scenario.parameters import Choice, Count, Real
 from gausslab.scenario.scenario import PARAMETERS
@@ -52,6 +53,14 @@ class Chooser(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def beside(caption: str, chooser: Chooser) -> QHBoxLayout:
+    line = QHBoxLayout()
+    line.setSpacing(8)
+    line.addWidget(label(caption))
+    line.addWidget(chooser, 1)
+    return line
 
 
 class Slider(QSlider):
@@ -119,11 +128,17 @@ class _Typed(Control):
             self._mark("")
 
     def sync(self) -> None:
-        if getattr(self.session.scenario, self.name) != self._shown:
+        if self._given() != self._shown:
             self._write()
 
+    def _given(self) -> Any:
+        """The setting, or None while the view works it out for itself."""
+        return (
+            getattr(self.session.scenario, self.name) if self.session.automatic(self.name) is None else None
+        )
+
     def _write(self) -> None:
-        self._shown = getattr(self.session.scenario, self.name)
+        self._shown = self._given()
         write = self.editor.setText if isinstance(self.editor, QLineEdit) else self.editor.setPlainText
         write(self.parameter.text(self._shown))
         if isinstance(self.editor, QLineEdit):
@@ -170,11 +185,11 @@ class NumberControl(_Typed):
 
     def follow(self) -> None:
         """The slider's range moves to take in a typed value that lies outside it."""
-        if self.parameter.slider is None or self.slider.isSliderDown():
-            return
-        value = getattr(self.session.scenario, self.name)
-        value = self.session.automatic(self.name) if value is None else value
-        if value is None:
+        value, automatic = getattr(self.session.scenario, self.name), self.session.automatic(self.name)
+        if automatic is not None:
+            value = automatic
+            self.field.setPlaceholderText(number(automatic, 4))
+        if value is None or self.parameter.slider is None or self.slider.isSliderDown():
             return
         low, high = self.parameter.slider
         if low <= value <= high:
@@ -215,7 +230,7 @@ class NumberControl(_Typed):
             way = 1 if notch > self.slider.left_at else -1
             while 0 <= notch + way <= _NOTCHES and self._value_at(notch) == current:
                 notch += way
-        self.session.edit(lambda scenario: scenario.but(**{self.name: self._value_at(notch)}))
+        self.session.edit(lambda _: self.session.assigned(**{self.name: self._value_at(notch)}))
 
 
 class MatrixControl(_Typed):
@@ -234,11 +249,7 @@ class ChoiceControl(Control):
         self.name, self.options = name, dict(parameter.options)
         self.chooser = Chooser(parameter.label, parameter.help)
         self.chooser.activated.connect(lambda: session.set(**{name: self.chooser.currentData()}))
-        line = QHBoxLayout()
-        line.setSpacing(8)
-        line.addWidget(label(parameter.label))
-        line.addWidget(self.chooser, 1)
-        self.body.addLayout(line)
+        self.body.addLayout(beside(parameter.label, self.chooser))
 
     def sync(self) -> None:
         self.chooser.offer(self.options, getattr(self.session.scenario, self.name))

@@ -36,7 +36,7 @@ class ReadyControl(Control):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.chooser = Chooser("Ready settings", "Gains that show one way to succeed or fail.")
-        self.chooser.setPlaceholderText("Ready settings…")
+        self.chooser.setPlaceholderText("Your own")
         self.chooser.activated.connect(self._chosen)
         self.body.addWidget(self.chooser)
 

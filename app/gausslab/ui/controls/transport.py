@@ -93,7 +93,10 @@ class StatusLine(QWidget):
 
     def _show(self, text: str, share: float) -> None:
         self.text.setText(text)
-        self.bar.setValue(int(share * 1000))
+        if int(share * 1000) != self.bar.value():
+            self.bar.setUpdatesEnabled(False)  # or it repaints the window at once, ahead of the plots
+            self.bar.setValue(int(share * 1000))
+            self.bar.setUpdatesEnabled(True)
         self.bar.setVisible(share < 1)
 
 

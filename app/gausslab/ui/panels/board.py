@@ -99,7 +99,7 @@ class Board(QWidget):
             self._numbers.addWidget(self.cards[-1], 1)
             self.cards[-1].stackUnder(self.veil)
         for widget, number in zip(self.cards, numbers, strict=True):
-            widget.display(number)
+            widget.display(number, numbers)
 
     def _arrange(self, part: Split | Panel, into: QBoxLayout) -> None:
         """A weight of 0 means as tall as the content asks."""

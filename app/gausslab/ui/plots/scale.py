@@ -88,7 +88,7 @@ def _evenly(low: float, high: float, room: float, whole: bool) -> list[tuple[flo
     unit = 10.0 ** math.floor(math.log10(least))
     step = unit * next(factor for factor in (1, 2, 5, 10) if factor * unit * 1.15 >= least)
     values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return [(value, _text(value, step)) for value in values]
+    return [(value, _text(value, step, max(-low, high))) for value in values]
 
 
 def _decades(low: float, high: float, room: float) -> list[tuple[float, str]]:
@@ -99,10 +99,10 @@ def _decades(low: float, high: float, room: float) -> list[tuple[float, str]]:
     if len(steps) == 1 and (powers[0] < -4 or powers[-1] > 5):
         return [(10.0**power, "10" + str(power).translate(_RAISED)) for power in powers if power % every == 0]
     values = [step * 10.0**power for power in powers for step in steps if power % every == 0]
-    return [(value, _text(value, value)) for value in values]
+    return [(value, _text(value, value, high)) for value in values]
 
 
-def _text(value: float, step: float) -> str:
-    if 1000 <= abs(value) < 1e6 and step >= 1:
+def _text(value: float, step: float, largest: float) -> str:
+    if abs(value) >= 1000 and largest < 1e7 and step >= 1:
         return f"{value:,.0f}".replace("-", "−")
     return number(float(f"{value:.15g}"), 2, step)

@@ -7,7 +7,7 @@ from gausslab.errors import InputError
 from gausslab.experiments.scheduler import Frame
 from gausslab.scenario.lessons import Lesson, lessons
 from gausslab.ui.teaching.prose import Prose
-from gausslab.ui.teaching.text import Block, bundled, parse
+from gausslab.ui.teaching.text import FACT, Block, bundled, parse
 from gausslab.ui.views.view import View
 from gausslab.ui.widgets import button, column, label, scrolling
 
@@ -16,11 +16,11 @@ ANSWER = "what it shows"  # the heading from which a lesson's text is held back
 
 def explanation(view: View, frame: Frame) -> tuple[tuple[Block, ...], dict[str, str]]:
     """The blocks, and their live numbers."""
+    blocks = parse(bundled("explanations", view.id), frame.scenario.data is not None)
     try:
-        facts = dict(view.facts(frame))
+        return blocks, dict(view.facts(frame))
     except InputError:
-        facts = {}
-    return parse(bundled("explanations", view.id), frame.scenario.data is not None), facts
+        return tuple(block for block in blocks if not FACT.search(block.text)), {}
 
 
 class TeachingPane(QFrame):
@@ -36,7 +36,7 @@ class TeachingPane(QFrame):
         self.reveal = button(
             "Show the answer", "Predict first, then try it, then look.", lambda: self._tell(True)
         )
-        self.back = button("Back", "The lesson before (Ctrl+[).", lambda: self.turn(-1))
+        self.back = button("Previous", "The lesson before (Ctrl+[).", lambda: self.turn(-1))
         self.next = button("Next", "The next lesson (Ctrl+]).", lambda: self.turn(1))
         self.leave = button("Close", "Leave the lesson. The view stays as it is.", lambda: self.teach(None))
         self.next.setObjectName("primary")
@@ -99,3 +99,4 @@ class TeachingPane(QFrame):
         end = len(blocks) if whole else next(answers, len(blocks))
         self.story.display(blocks[:end], {})
         self.reveal.setVisible(end < len(blocks))
+        self.explanation.setVisible(end == len(blocks))  # it would give the answer away

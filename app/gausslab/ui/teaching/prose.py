@@ -1,5 +1,6 @@
 """Shows blocks of text and formulas, and keeps their live numbers current."""
 
+import re
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
@@ -13,6 +14,7 @@ _LIST = (
     '<ul style="margin-left: 14px; -qt-list-indent: 0">',
     '<ol style="margin-left: 18px; -qt-list-indent: 0">',
 )
+_OPERATOR = re.compile(" ([=±]) ")
 
 
 class Prose(QWidget):
@@ -34,7 +36,11 @@ class Prose(QWidget):
             if isinstance(widget, Formula):
                 widget.set_words(text)
             elif block.kind == "html":
-                text = text.replace("<ul>", _LIST[0]).replace("<ol>", _LIST[1])
+                text = (
+                    _OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+                    .replace("<ul>", _LIST[0])
+                    .replace("<ol>", _LIST[1])
+                )
                 widget.setText(text.replace("<li>", '<li style="margin-bottom: 4px">'))
             else:
                 widget.setText(text)

@@ -17,16 +17,16 @@ _ESTIMATORS = {
     "ml": ("÷ N (ML)", ML),
     "least_error": ("÷ N+1", BIASED),
     "known_mean": ("Known mean", Style("ink", dash=(1.5, 2), symbol="s", hollow=True, opacity=0.7)),
-    "sd": ("s, for σ", CORRECTED.but(dash=(1.5, 2), symbol="t1", hollow=True)),
+    "sd": ("s, estimating σ", CORRECTED.but(dash=(1.5, 2), symbol="t1", hollow=True)),
 }
-_MEASURES = {"bias": ("Bias", "σ²"), "variance": ("Variance", "σ⁴"), "mse": ("Mean squared error", "σ⁴")}
+_MEASURES = {"bias": "Bias", "variance": "Variance", "mse": "Mean squared error"}
 
 
 def _numbers(frame: Frame) -> list[KeyNumber]:
     curves, measure = frame[ESTIMATOR_CURVES], frame.scenario.measure
     return [
         marks.simulated_number(
-            f"{_MEASURES[measure][0]}: {title}",
+            f"{_MEASURES[measure]}: {title}",
             curves.measure(name, measure).at(curves.current),
             style.colour,
             f"estimator_curves.measure({name!r}, {measure!r}).at({curves.current})",
@@ -37,12 +37,12 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
 
 def _curves(frame: Frame) -> Drawing:
     curves, measure = frame[ESTIMATOR_CURVES], frame.scenario.measure
-    n, (title, unit), log = curves.n.astype(np.float64), _MEASURES[measure], measure != "bias"
+    n, title, log = curves.n.astype(np.float64), _MEASURES[measure], measure != "bias"
     estimates = {name: curves.measure(name, measure) for name in _ESTIMATORS}
     span = spanning(
         *(each.theory for each in estimates.values()), estimates["known_mean"].theory / 9, pad=0.08, log=log
     )
-    drawing = Drawing(marks.size_axis(n), Axis(f"{title.lower()} ÷ {unit}", span, log=log))
+    drawing = Drawing(marks.size_axis(n), Axis(f"{title.lower()}, where σ = 1", span, log=log))
     drawing.title = marks.assuming(curves.truth, f"{title}: simulated dots, exact lines, pointwise 95% bands")
     drawing.post("", curves.truth.n, GUIDE)
     for name, (label, style) in _ESTIMATORS.items():
@@ -59,7 +59,7 @@ def _table(frame: Frame) -> Grid:
             exact = 0.0 if abs(estimate.theory) < 1e-15 else estimate.theory
             cells += [measured(estimate), Shown(exact, number(exact, 4))]
         rows.append(cells)
-    header = ["Estimator", *(text for title, _ in _MEASURES.values() for text in (title, "theory"))]
+    header = ["Estimator", *(text for title in _MEASURES.values() for text in (title, "theory"))]
     title = f"At N = {curves.truth.n:,}, over {curves.repeats:,} samples, in units where σ = 1"
     return Grid(header, rows, title, row_colours=[style.colour for _, style in _ESTIMATORS.values()])
 

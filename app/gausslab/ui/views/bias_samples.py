@@ -112,7 +112,6 @@ def _bars(frame: Frame) -> Drawing:
     truth = samples[0].truth
     end = up_to(max(truth.variance, *(sample.mean_square for sample in samples)))[1]
     drawing = Drawing(Axis("mean of (x − μ)²", (0, end)), Axis("", (2.5, -0.5), names=("1", "2", "3")))
-    drawing.post(f"{marks.truth_name(truth)} σ²", truth.variance, TRUTH)
     for index, sample in enumerate(samples):
         kept, whole, top = (
             sample.fit.variance_ml,
@@ -122,7 +121,11 @@ def _bars(frame: Frame) -> Drawing:
         drawing.shape("ML variance", [0, kept, kept, 0], top, ML)
         drawing.shape("Lost: (ML mean − μ)²", [kept, whole, whole, kept], top, wash(GUIDE, 0.7))
         text = f"{number(whole, 3)} = {number(kept, 3)} + {number(sample.miss, 3)}"
-        drawing.notes(end / 2, index - 0.22, [text], "ink", backed=True)
+        drawing.notes(end / 2, index - 0.24, [text], "ink", backed=True)
+    rungs = np.arange(3)
+    drawing.sticks(
+        f"{marks.truth_name(truth)} σ²", (truth.variance, rungs - 0.14), (truth.variance, rungs + 0.2), TRUTH
+    )
     return drawing
 
 

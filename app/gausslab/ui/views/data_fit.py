@@ -16,7 +16,7 @@ from gausslab.ui.views import marks
 from gausslab.ui.views.marks import CORRECTED, DATA, GUIDE, ML, TRUTH, wash
 from gausslab.ui.views.view import Button, Panel, View, row, stack
 
-EXCLUDED = DATA.but(colour="bad", symbol="x", size=10)
+EXCLUDED = DATA.but(colour="bad", symbol="x", size=8, opacity=0.7)
 RESTORE = Button(
     "Restore excluded rows",
     "Click a point to see its row and exclude it. This brings all of them back. The file is never changed.",
@@ -65,7 +65,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
         ),
         KeyNumber(
             "Is it Gaussian?",
-            NONE if math.isnan(p) else p_text(p),
+            NONE if math.isnan(p) else p_text(p).replace("-", "−"),
             "Shapiro–Wilk" if small else "Jarque–Bera",
             "bad" if p < 0.05 else "ink",
         ),
@@ -96,14 +96,6 @@ def _histogram(frame: Frame) -> Drawing:
             drawing.post("Limit", limit - found.origin, GUIDE.but(colour="bad", width=1.5))
     marks.bell(drawing, "ML (÷ N)", found.centre, fit.sd_ml, ML)
     marks.bell(drawing, "Corrected (÷ N−1)", found.centre, fit.sd_corrected, CORRECTED)
-    drawing.dots(
-        "Value",
-        found.ordered,
-        0,
-        marks.point_style(max(fit.n, 41)),
-        grip=Grip(row=found.row_of),
-        legend=False,
-    )
     if len(found.excluded_rows):
         drawing.dots(
             "Excluded",
@@ -112,6 +104,14 @@ def _histogram(frame: Frame) -> Drawing:
             EXCLUDED,
             grip=Grip(row=lambda i: int(found.excluded_rows[i])),
         )
+    drawing.dots(
+        "Value",
+        found.ordered,
+        0,
+        marks.point_style(max(fit.n, 41)),
+        grip=Grip(row=found.row_of),
+        legend=False,
+    )
     return drawing
 
 

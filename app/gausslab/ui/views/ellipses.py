@@ -5,10 +5,13 @@ import numpy as np
 from gausslab.core.arrays import Array
 from gausslab.core.covariance import ellipse, radius
 from gausslab.digits import percent
+from gausslab.experiments.scheduler import Frame
 from gausslab.experiments.truth import JointTruth
+from gausslab.scenario.scenario import Scenario
 from gausslab.ui.plots.drawing import Axis, Drawing, Style, spanning
 from gausslab.ui.views import marks
 from gausslab.ui.views.marks import TRUTH, wash
+from gausslab.ui.views.view import left_blank
 
 SHAPE_CONTROLS = ("structure", "covariance", "dim", "correlation", "joint_variance", "second_variance")
 
@@ -45,6 +48,10 @@ def true_ellipse(drawing: Drawing, truth: JointTruth, share: float) -> None:
     x, y = ellipse(mean, covariance, share)
     drawing.shape("", x, y, wash(TRUTH, 0.06))
     outline(drawing, marks.truth_name(truth), mean, covariance, share, TRUTH)
+
+
+def inherited(_: Frame, scenario: Scenario) -> dict[str, float]:
+    return left_blank(scenario, second_mean=scenario.mean, second_variance=scenario.variance)
 
 
 def controls(*experiment: str) -> dict[str, tuple[str, ...]]:

@@ -14,7 +14,7 @@ from gausslab.ui.panels.content import KeyNumber
 from gausslab.ui.plots.drawing import Axis, Drawing, Grip, Place, spanning
 from gausslab.ui.views import marks
 from gausslab.ui.views.marks import CANDIDATE, GUIDE, ML, TRUTH, thin, wash
-from gausslab.ui.views.view import Button, Edit, Panel, View, row, stack
+from gausslab.ui.views.view import Button, Edit, Panel, View, left_blank, row, stack
 
 _SOLID = CANDIDATE.but(dash=())
 
@@ -222,10 +222,10 @@ def _facts(frame: Frame) -> dict[str, str]:
     }
 
 
-def _automatic(frame: Frame) -> dict[str, float]:
+def _automatic(frame: Frame, scenario: Scenario) -> dict[str, float]:
     found = frame[LIKELIHOOD]
-    mean, variance = found.path[0].tolist()
-    return {"candidate_mean": found.sample.truth.origin + mean, "candidate_variance": variance}
+    now = {"candidate_mean": found.sample.truth.origin + found.mean, "candidate_variance": found.variance}
+    return now if scenario.climb else left_blank(scenario, **now)
 
 
 LIKELIHOOD_VIEW = View(

@@ -124,6 +124,7 @@ def simulated_number(label: str, estimate: Estimate[float], colour: str, code: s
     detail = (
         f"theory {number(estimate.theory, 5, estimate.standard_error * 1e3)}" if known else "no exact theory"
     )
+    detail = "" if math.isnan(estimate.simulated) else detail  # before a run it would give the answer away
     return KeyNumber(label, text, detail, colour, f"{code}.simulated")
 
 

@@ -143,6 +143,7 @@ AVERAGE = View(
         Panel("Entry by entry", _entries),
     ),
     facts=lambda frame: joint_facts(frame[COVARIANCE].truth),
+    automatic=ellipses.inherited,
 )
 EIGENVALUES = View(
     id="multivariate-spectrum",
@@ -152,4 +153,5 @@ EIGENVALUES = View(
     key_numbers=_spectrum_numbers,
     layout=Panel("Eigenvalues", _spectrum),
     facts=_spectrum_facts,
+    automatic=ellipses.inherited,
 )

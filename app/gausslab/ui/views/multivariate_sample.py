@@ -233,6 +233,7 @@ SAMPLE = View(
         stack(Panel("Marginal across", partial(_marginal, 0)), Panel("Marginal up", partial(_marginal, 1))),
     ),
     facts=_facts,
+    automatic=ellipses.inherited,
 )
 MATRICES = View(
     id="multivariate-matrices",
@@ -248,6 +249,7 @@ MATRICES = View(
         Panel("Sufficient statistics", _statistics, 2),
     ),
     facts=_facts,
+    automatic=ellipses.inherited,
 )
 SEQUENTIAL = View(
     id="multivariate-sequential",
@@ -264,4 +266,5 @@ SEQUENTIAL = View(
         ),
     ),
     facts=lambda frame: joint_facts(frame[JOINT_PATH].truth) | {"n": f"{frame.statuses[JOINT_PATH].done:,}"},
+    automatic=ellipses.inherited,
 )

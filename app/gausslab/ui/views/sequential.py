@@ -9,12 +9,13 @@ from gausslab.digits import NONE, number
 from gausslab.experiments.sample import WHOLE_STREAM
 from gausslab.experiments.scheduler import Frame
 from gausslab.experiments.sequential import ENSEMBLE, TRACE, Sequential
+from gausslab.scenario.scenario import Scenario
 from gausslab.ui.panels.content import Cell, Grid, KeyNumber, Shown
 from gausslab.ui.plots.drawing import Axis, Drawing, spanning
 from gausslab.ui.views import marks, traces
 from gausslab.ui.views.marks import GUIDE, ROBBINS_MONRO, TRUTH, wash
 from gausslab.ui.views.traces import ESTIMATORS
-from gausslab.ui.views.view import Panel, View, row, stack
+from gausslab.ui.views.view import Panel, View, left_blank, row, stack
 
 _SOLID = ROBBINS_MONRO.but(dash=())
 
@@ -22,7 +23,8 @@ _SOLID = ROBBINS_MONRO.but(dash=())
 def _controls(*stream: str) -> dict[str, tuple[str, ...]]:
     return {
         "Data": ("source", "column", "order"),
-        "Gain c/(n+n₀)ᵖ": ("ready", "gain", "power", "conditions", "offset", "scaling", "known_variance"),
+        "Ready settings": ("ready",),
+        "Gain c/(n+n₀)ᵖ": ("gain", "power", "conditions", "offset", "scaling", "known_variance"),
         "Stream": (*stream, "speed", "jump", "seed"),
         "Start": ("start", "start_variance"),
         "True distribution": marks.TRUTH_CONTROLS,
@@ -140,9 +142,8 @@ def _fan(frame: Frame) -> Drawing:
     axis = Axis(
         "Robbins–Monro estimate of μ", traces.mean_span(run, run.fan.ravel()), origin=run.truth.origin
     )
-    drawing = Drawing(traces.steps_axis(run.total, _linear(frame)), axis, warning=traces.failure_text(run))
+    drawing = Drawing(traces.steps_axis(run.total, _linear(frame)), axis)
     drawing.title = marks.assuming(run.truth, f"{run.fan.shape[1]} of the runs")
-    drawing.warning = drawing.warning and f"First run: {drawing.warning}"
     x, y = np.broadcast_arrays(np.r_[run.n, np.nan], np.c_[run.fan.T, np.full(run.fan.shape[1], np.nan)])
     drawing.line("Runs", x.ravel(), y.ravel(), _SOLID.but(width=1, opacity=0.35))
     if np.isfinite(run.noise).any():
@@ -185,7 +186,11 @@ def _squared_errors(frame: Frame) -> Drawing:
 def _scores(frame: Frame) -> Drawing:
     run = frame[TRACE]
     truth, root = run.truth, run.true_mean[-1] if run.done else run.truth.centre
-    across = Axis("θ, the estimate of μ", traces.mean_span(run, run.previous_mean), origin=truth.origin)
+    across = Axis(
+        "θ, the estimate of μ",
+        traces.mean_span(run, np.r_[run.start[0], run.previous_mean]),
+        origin=truth.origin,
+    )
     theta = np.array(across.span)
     expected, noise = (root - theta) / truth.variance, Z95 / truth.sd
     drawing = Drawing(across, Axis("score (x − θ)/σ²", spanning(expected, [-1.7 * noise, 1.7 * noise])))
@@ -215,8 +220,8 @@ def _facts(run: Sequential) -> dict[str, str]:
     }
 
 
-def _start(run: Sequential) -> dict[str, float]:
-    return {"start": run.truth.origin + run.start[0], "start_variance": run.start[1]}
+def _start(run: Sequential, scenario: Scenario) -> dict[str, float]:
+    return left_blank(scenario, start=run.truth.origin + run.start[0], start_variance=run.start[1])
 
 
 _UPDATE = Panel("The update", _update, 5)
@@ -241,7 +246,7 @@ TRACES = View(
         row(Panel("The Gaussian so far", _gaussians, 4), _UPDATE, weight=5),
     ),
     facts=lambda frame: _facts(frame[TRACE]),
-    automatic=lambda frame: _start(frame[TRACE]),
+    automatic=lambda frame, scenario: _start(frame[TRACE], scenario),
 )
 RUNS = View(
     id="sequential-runs",
@@ -251,7 +256,7 @@ RUNS = View(
     key_numbers=_run_numbers,
     layout=row(Panel("Many runs", _fan), Panel("Their error", _squared_errors)),
     facts=lambda frame: _facts(frame[ENSEMBLE]),
-    automatic=lambda frame: _start(frame[ENSEMBLE]),
+    automatic=lambda frame, scenario: _start(frame[ENSEMBLE], scenario),
 )
 ROOT = View(
     id="sequential-root",
@@ -268,5 +273,5 @@ ROOT = View(
         ),
     ),
     facts=lambda frame: _facts(frame[TRACE]),
-    automatic=lambda frame: _start(frame[TRACE]),
+    automatic=lambda frame, scenario: _start(frame[TRACE], scenario),
 )

@@ -25,7 +25,7 @@ def failure_text(run: Sequential) -> str:
 
 
 def mean_span(run: Sequential, *paths: Array) -> Span:
-    return _span(run.truth.centre, run.truth.sd, [-2.3, 2.3], [run.start[0]], run.true_mean, *paths)
+    return _span(run.truth.centre, run.truth.sd, [-2.3, 2.3], run.true_mean, *paths)
 
 
 def true_mean(drawing: Drawing, run: Sequential) -> None:

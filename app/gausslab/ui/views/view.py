@@ -44,6 +44,10 @@ class Split:
     weight: int = 1
 
 
+def left_blank(scenario: Scenario, **values: float) -> dict[str, float]:
+    return {name: value for name, value in values.items() if getattr(scenario, name) is None}
+
+
 def row(*parts: Split | Panel, weight: int = 1) -> Split:
     return Split(True, parts, weight)
 
@@ -63,7 +67,8 @@ class View:
     key_numbers: Callable[[Frame], list[KeyNumber]]
     layout: Split | Panel
     facts: Callable[[Frame], Mapping[str, str]]  # the live numbers of the explanation
-    automatic: Callable[[Frame], Mapping[str, float]] = lambda _: {}  # what blank settings come to
+    # The settings that the view works out for itself in this scenario, and what they come to in the frame.
+    automatic: Callable[[Frame, Scenario], Mapping[str, float]] = lambda *_: {}
 
     @property
     def tab(self) -> str:
