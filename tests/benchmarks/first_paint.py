@@ -37,8 +37,9 @@ def freeze_bare() -> Path:
 
 def seconds(program: Path, home: str) -> float:
     with virtual_screen() as screen:
+        variables = {"PATH": os.defpath, "HOME": home, "DISPLAY": screen.display, "LANG": "C.UTF-8"}
         began = time.perf_counter()
-        with running([program], env={"PATH": os.defpath, "HOME": home, "DISPLAY": screen.display}) as process:
+        with running([program], env=variables) as process:
             screen.wait_for(process, [ML])
             return time.perf_counter() - began
 
