@@ -57,6 +57,7 @@ def stripped(binaries: list[Entry], folder: Path) -> list[Entry]:
         subprocess.run(["strip", "--strip-debug", "-o", copy, source], check=True)
         return target, str(copy), kind
 
+    folder.mkdir()
     return [lighter(*entry) for entry in binaries]
 
 

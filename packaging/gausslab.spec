@@ -70,7 +70,7 @@ read_me = Template((HERE / "read-me.txt").read_text("utf-8"))
     read_me.substitute(version=gausslab.__version__, start=start, command=command)
 )
 
-binaries = contents.stripped(binaries, WORK)
+binaries = contents.stripped(binaries, WORK / "stripped")
 program = (PYZ(found.pure), found.scripts)
 common = {"icon": icon and str(icon), "upx": False}
 if ONEFILE:
