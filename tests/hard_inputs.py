@@ -20,13 +20,21 @@ SEVERAL_VARIABLES = {
     "no complete row": (NO_COMPLETE_ROW, {"n": 0, "log_likelihood": None, "note": "No row is complete"}),
     "one row": (
         [[2, 5, 9]],
-        {"mean": [2, 5, 9], "covariance_ml": [[0] * 3] * 3, "covariance_unbiased": [[None] * 3] * 3, "rank": 0},
+        {
+            "mean": [2, 5, 9],
+            "covariance_ml": [[0] * 3] * 3,
+            "covariance_unbiased": [[None] * 3] * 3,
+            "rank": 0,
+        },
     ),
     "unlike scales": (
         [[a, b] for a in (1e6, -1e6) for b in (1e-6, -1e-6)],
         {"rank": 2, "log_likelihood": -11.351508265637},
     ),
-    "dependent": ([[0, 32], [10, 50], [20, 68]], {"rank": 1, "log_likelihood": None, "note": "depend linearly"}),
+    "dependent": (
+        [[0, 32], [10, 50], [20, 68]],
+        {"rank": 1, "log_likelihood": None, "note": "depend linearly"},
+    ),
 }
 
 
