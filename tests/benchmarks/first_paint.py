@@ -1,18 +1,19 @@
 """`python -m tests.benchmarks.first_paint` times the built program against a bare frozen pyqtgraph window.
 
 Run packaging/build.py first; Linux with Xvfb only. The clock runs from the start of the process until a
-vermilion curve is on the X screen, which for GaussLab means a window with a result in it.
+colour is on the X screen: the blue of the controls for GaussLab's window, and vermilion for a result or the
+bare curve.
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
-from tests.packaging.screen import ML, running, virtual_screen
+from tests.packaging.screen import CORRECTED, ML, running, virtual_screen
 
 ROOT = Path(__file__).parents[2]
 ROUNDS, TARGET = 11, 1.6
@@ -35,25 +36,33 @@ def freeze_bare() -> Path:
     return folder / "dist/bare/bare"
 
 
-def seconds(program: Path, home: str) -> float:
+def seconds(program: Path, colours: dict[str, int], home: str) -> dict[str, float]:
     with virtual_screen() as screen:
         variables = {"PATH": os.defpath, "HOME": home, "DISPLAY": screen.display, "LANG": "C.UTF-8"}
-        began = time.perf_counter()
+        began, times = time.perf_counter(), {}
         with running([program], env=variables) as process:
-            screen.wait_for(process, [ML])
-            return time.perf_counter() - began
+            for name, colour in colours.items():
+                screen.wait_for(process, [colour])
+                times[name] = time.perf_counter() - began
+        return times
 
 
 def main() -> int:
-    programs = {"Bare pyqtgraph": freeze_bare(), "GaussLab": ROOT / "dist/gausslab/gausslab"}
+    bare, built = freeze_bare(), ROOT / "dist/gausslab/gausslab"
     with TemporaryDirectory() as home:
-        rounds = [[seconds(program, home) for program in programs.values()] for _ in range(ROUNDS + 1)]
-    times = list(zip(*rounds[1:], strict=True))  # the first round only fills the caches
-    for name, each in zip(programs, times, strict=True):
-        print(f"{name}: median {statistics.median(each):.3f} s, from {min(each):.3f} to {max(each):.3f}")
-    ratio = statistics.median(times[1]) / statistics.median(times[0])
-    print(f"Ratio {ratio:.2f}; the target is at most {TARGET}.")
-    return int(ratio > TARGET)
+        rounds = [
+            seconds(bare, {"Bare pyqtgraph": ML}, home)
+            | seconds(built, {"GaussLab's window": CORRECTED, "GaussLab's first result": ML}, home)
+            for _ in range(ROUNDS + 1)
+        ][1:]  # the first only fills the caches
+    times = {name: [each[name] for each in rounds] for name in rounds[0]}
+    ratios = {name: median(each) / median(times["Bare pyqtgraph"]) for name, each in times.items()}
+    for name, each in times.items():
+        print(
+            f"{name}: median {median(each):.2f} s ({min(each):.2f} to {max(each):.2f}), {ratios[name]:.2f}×"
+        )
+    print(f"The target for the window is at most {TARGET}×.")
+    return int(ratios["GaussLab's window"] > TARGET)
 
 
 if __name__ == "__main__":

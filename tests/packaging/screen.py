@@ -29,7 +29,7 @@ class Screen:
         deadline = time.monotonic() + patience
         while not all(self.count(colour) > 30 for colour in colours):
             assert process.poll() is None, f"the program ended with status {process.returncode}"
-            assert time.monotonic() < deadline, "the curves did not appear"
+            assert time.monotonic() < deadline, "the colours did not appear"
             time.sleep(0.01)
 
 
