@@ -20,7 +20,7 @@ from gausslab.experiments.experiment import Experiment, Progress, finish
 from gausslab.experiments.joint_path import JOINT_PATH
 from gausslab.experiments.likelihood import LIKELIHOOD
 from gausslab.experiments.pictures import DISTRIBUTION, SCATTER
-from gausslab.experiments.pool import one_blas_thread
+from gausslab.experiments.pool import one_blas_thread, open_pool
 from gausslab.experiments.sample import SAMPLE, THREE_SAMPLES, WHOLE_STREAM
 from gausslab.experiments.sampling import SAMPLING
 from gausslab.experiments.sequential import ENSEMBLE, TRACE, Sequential
@@ -94,8 +94,8 @@ def report(table: Table, **settings: Any) -> reports.Report:
     every = [column.name for column in table.columns if column.name != settings.get("group")]
     columns = settings.pop("columns", None) or every
     _only(settings, "group excluded level content lower_limit upper_limit")
-    with one_blas_thread(), np.errstate(all="ignore"):
-        return reports.report(Scenario().but(data=table, columns=columns, **settings))
+    with open_pool() as pool:
+        return reports.report(Scenario().but(data=table, columns=columns, **settings), pool)
 
 
 def load_scenario(path: str | os.PathLike[str]) -> Scenario:

@@ -125,10 +125,10 @@ def test_theme_and_layout_are_remembered(app, tmp_path):
 
 
 def test_presentation_mode_enlarges_text_and_still_fits(app):
-    small = app.window.stage.tabs.fontMetrics().height()
+    small = app.window.stage.transport.run.fontMetrics().height()
     app.menu("Presentation mode")
     app.settle()
-    assert app.window.stage.tabs.fontMetrics().height() > 1.25 * small
+    assert app.window.stage.transport.run.fontMetrics().height() > 1.25 * small
     assert (app.window.width(), app.window.height()) == (1280, 720)
 
 

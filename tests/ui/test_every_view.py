@@ -19,7 +19,7 @@ from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.content import Words
 from gausslab.ui.plots.drawing import Drawing
 from gausslab.ui.theme import look
-from gausslab.ui.views.catalogue import VIEWS
+from gausslab.ui.views.catalogue import TABS, VIEWS, pages
 from tests.ui.driver import Driver, pixels
 
 QUICK = {"repeats": 300, "stream": 200, "draws": 10**5, "runs": 20}
@@ -39,7 +39,13 @@ def shown(app):
 
 
 def test_the_catalogue_and_the_scenario_agree():
-    assert tuple(VIEWS) == scenario.VIEWS
+    assert tuple(view.id for tab in TABS for view in pages(tab)) == scenario.VIEWS
+
+
+@every_view
+def test_no_two_of_its_experiments_share_a_clock(view):
+    clocks = [experiment.clock for experiment in VIEWS[view].experiments if experiment.clock]
+    assert len(set(clocks)) == len(clocks)
 
 
 @every_view

@@ -98,7 +98,7 @@ def test_a_point_and_its_term_highlight_each_other(app):
         mark, plot = app.mark(here, name), app.plot(here)
         QTest.mouseMove(plot.viewport(), plot.position_of(mark.x[3], mark.y[3]))
         assert app.plot(there).readout.isVisible()
-    assert value(app.plot(OVER_DATA).readout.text().split(": ")[1].rstrip(", 0")) == pytest.approx(
+    assert value(app.plot(OVER_DATA).readout.text().split(": ")[1]) == pytest.approx(
         app.mark(OVER_DATA, "Points").x[3], abs=1e-3
     )
 

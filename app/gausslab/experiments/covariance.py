@@ -205,7 +205,7 @@ def _read_spectrum(run: Ledger[Array], scenario: Scenario) -> Spectrum:
 
 
 COVARIANCE = simulation(_whole_plan, lambda scenario: scenario.repeats, _read_whole, "repetitions")
-PAIR_CURVE = simulation(_pair_plan, lambda scenario: scenario.repeats, _read_pair, "repetitions")
+PAIR_CURVE = simulation(_pair_plan, lambda scenario: scenario.repeats, _read_pair, "pair repetitions")
 SPECTRUM = simulation(
     _spectrum_plan,
     lambda scenario: min(scenario.repeats, spectrum_limit(joint_truth_of(scenario).dim)),

@@ -10,7 +10,7 @@ import numpy as np
 from gausslab.experiments.pool import Pool, open_pool
 from gausslab.scenario.scenario import Scenario
 
-Clock = Literal["observations", "repetitions", "draws"]
+Clock = Literal["observations", "repetitions", "pair repetitions", "draws"]
 Progress = Callable[[float, float], None]  # done, total; it may raise to cancel
 
 

@@ -6,7 +6,12 @@ from collections.abc import Mapping
 from gausslab.experiments.experiment import Clock
 from gausslab.scenario.scenario import Scenario
 
-LENGTHS: dict[Clock, str] = {"observations": "stream", "repetitions": "repeats", "draws": "draws"}
+LENGTHS: dict[Clock, str] = {
+    "observations": "stream",
+    "repetitions": "repeats",
+    "pair repetitions": "repeats",
+    "draws": "draws",
+}
 
 
 class Playback:
@@ -20,19 +25,21 @@ class Playback:
         position = self.positions[clock]
         if position >= total:
             return total
-        if self.playing and clock == "repetitions" and position >= 10:  # whole blocks waste no draws
+        if self.playing and LENGTHS[clock] == "repeats" and position >= 10:  # whole blocks waste no draws
             return int(position - position % 10 ** math.floor(math.log10(position)))
         return int(position)
 
     def run(self, clock: Clock, seconds: float, total: int, scenario: Scenario) -> None:
         position = self.positions[clock]
-        if clock == "draws" or position >= (min(total, 10**4) if clock == "repetitions" else total):
+        if clock == "draws" or position >= (min(total, 10**4) if LENGTHS[clock] == "repeats" else total):
             position = math.inf
-        elif clock == "repetitions":
+        elif LENGTHS[clock] == "repeats":
             position = max(position, 1) * 10 ** (seconds / 0.4)
         elif scenario.jump and scenario.view.startswith("sequential"):  # these are drawn on a linear axis
             position += seconds * scenario.speed * total / 8
-        elif seconds:  # evenly along a logarithmic axis, and faster once single steps cannot be seen
+        elif position == 0:  # the first frame shows the start, and so need not wait for scipy to load
+            position = 0.5
+        else:  # evenly along a logarithmic axis, and faster once single steps cannot be seen
             haste = 1 + 2 * math.log10(max(position / 1000, 1))
             position = (max(position, 1) + 2) * math.exp(min(seconds * scenario.speed * haste, 30)) - 2
         self.positions[clock] = position

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from gausslab.memory import reuse_freed_memory
 from gausslab.scenario.parameters import Count
 
 T = TypeVar("T")
@@ -46,9 +47,7 @@ class Pool:
 @contextmanager
 def open_pool(threads: int | None = None) -> Iterator[Pool]:
     count = min(os.cpu_count() or 1, 16) if threads is None else THREADS.checked(threads)
-    # Once it has freed a block this large, glibc keeps freed memory for reuse. Until then it hands every
-    # chunk's temporaries back to the system, and the page faults cost more than the arithmetic.
-    np.empty(1 << 24, np.uint8)
+    reuse_freed_memory()
     with ThreadPoolExecutor(max(count - 1, 1), "gausslab-pool") as executor, one_blas_thread():
         yield Pool(count, executor)
 

@@ -1,8 +1,10 @@
 """Fits of the user's table, and how far to trust them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -14,10 +16,11 @@ from gausslab.core.moments import Moments
 from gausslab.core.normality import Mardia, Shape
 from gausslab.errors import InputError
 from gausslab.experiments.experiment import calculation
+from gausslab.experiments.pool import Pool
 from gausslab.experiments.selection import Selection, columns_named, first_column, included, table_of
 from gausslab.scenario.numerals import real_text
 from gausslab.scenario.scenario import Scenario
-from gausslab.tables.table import Table
+from gausslab.tables.table import Column, Table
 
 MAX_GROUPS = 500
 MARDIA_ROWS, MARDIA_COLUMNS = 20_000, 50  # its cost grows as N·D³
@@ -113,15 +116,17 @@ def groups_of(table: Table, name: str, excluded: tuple[int, ...]) -> dict[str, I
     return {level: rows for level, rows in zip([*levels, no_group], parts, strict=False) if len(rows)}
 
 
-def report(scenario: Scenario) -> Report:
+def report(scenario: Scenario, pool: Pool) -> Report:
     table = table_of(scenario)
     columns = columns_named(table, scenario.columns)
 
     def among(rows: Integers | None, groups: dict[str, Report]) -> Report:
-        each = tuple(column_report(Selection.of((column,), rows), scenario) for column in columns)
-        return Report(
-            each, joint_report(Selection.of(columns, rows)), groups, scenario.level, scenario.content
-        )
+        def alone(column: Column) -> ColumnReport:
+            return column_report(Selection.of((column,), rows), scenario)
+
+        tasks: list[Callable[[], Any]] = [partial(alone, column) for column in columns]
+        joint, *each = pool.each([lambda: joint_report(Selection.of(columns, rows)), *tasks])
+        return Report(tuple(each), joint, groups, scenario.level, scenario.content)
 
     groups = groups_of(table, scenario.group, scenario.excluded) if scenario.group else {}
     return among(included(table, scenario.excluded), {name: among(rows, {}) for name, rows in groups.items()})

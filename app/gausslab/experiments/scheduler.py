@@ -56,9 +56,7 @@ class Frame:
         ]
 
     def status(self, clock: Clock) -> Status | None:
-        return max(
-            (s for s in self.statuses.values() if s.clock == clock), key=lambda s: s.total, default=None
-        )
+        return next((status for status in self.statuses.values() if status.clock == clock), None)
 
 
 @dataclass
@@ -168,13 +166,10 @@ class Scheduler:
             self._problems[experiment] = error
 
     def _clocks(self) -> dict[Clock, tuple[int, int]]:
-        """For each visible clock, the most that any of its runs has done and has to do."""
-        clocks: dict[Clock, tuple[int, int]] = {}
-        for experiment, slot in self._active():
-            if experiment.clock:
-                done, total = clocks.get(experiment.clock, (0, 0))
-                clocks[experiment.clock] = max(done, min(slot.run.done, slot.total)), max(total, slot.total)
-        return clocks
+        """What the run on each visible clock has done, and has to do."""
+        return {
+            e.clock: (min(slot.run.done, slot.total), slot.total) for e, slot in self._active() if e.clock
+        }
 
     def _busy(self) -> bool:
         unfinished = any(slot.run.done < slot.total for _, slot in self._active())

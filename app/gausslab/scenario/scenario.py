@@ -64,7 +64,7 @@ class Scenario:
         "Sample size N", "The number of observations in one sample.", 1, 10**9, (1, 1000), log=True))
     repeats: int = _declare(10_000, Count(
         "Repetitions M", "How many samples are drawn and averaged.", 1, 10**11, (1, 1e8), log=True))
-    seed: int = _declare(11, Count(
+    seed: int = _declare(25, Count(
         "Seed", "The same seed gives the same digits.", 0, 2**64 - 1, grouped=False))
     max_n: int = _declare(100, Count(
         "Largest N", "Where the curves against N end.", 3, 1000, (3, 1000), log=True))
@@ -126,8 +126,8 @@ class Scenario:
     covariance: Rows = _declare(((2.0, 1.0), (1.0, 1.0)), Matrix(
         "Matrix Σ", "A symmetric positive definite matrix, row by row, as in 2 1; 1 1.",
         Many("A row", "", Real("Each entry", "", -FAR, FAR), MAX_DIM), MAX_DIM))
-    across: int = _declare(1, Count("Coordinate across", "The coordinate on the x axis.", 1, 2_000))
-    up: int = _declare(2, Count("Coordinate up", "The coordinate on the y axis.", 1, 2_000))
+    across: int = _declare(1, Count("Coordinate across", "The coordinate on the x axis.", 1, 2_048))
+    up: int = _declare(2, Count("Coordinate up", "The coordinate on the y axis.", 1, 2_048))
     share: float = _declare(0.95, Real(
         "Ellipses hold", "The share of its own Gaussian that each ellipse holds.", 0.01, 0.9999, (0.1, 0.99)))
     shrinkage: bool = _declare(False, Switch(

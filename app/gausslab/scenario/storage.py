@@ -21,7 +21,7 @@ from gausslab.version import __version__
 
 SUFFIX = ".gausslab"
 FORMAT = 1
-CLOCKS = ("observations", "repetitions", "draws")
+CLOCKS = ("observations", "repetitions", "pair repetitions", "draws")
 _MANIFEST = "scenario.json"
 _MAX_MANIFEST, _MAX_DATA = 200 * 10**6, 16 * 10**9  # bytes, unpacked
 _TEXT, _NUMBER = Name("A name", ""), Count("A count", "", 0, 2**63)

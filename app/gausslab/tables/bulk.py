@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gausslab.memory import reuse_freed_memory
 from gausslab.tables.blocks import Block, Plan, State, Texts, read_cells
 from gausslab.tables.marks import Forms, no_forms
 from gausslab.tables.splitting import Dialect
@@ -37,9 +38,7 @@ class Bulk:
         """The blocks in order. Only a few pieces are in memory at once."""
         waiting: deque[Future[list[Block]]] = deque()
         stopped = False
-        # Once a block this large has been freed, glibc reuses the pieces' buffers instead of mapping each
-        # afresh. That takes a quarter off the first long file that a process reads.
-        np.empty(24 << 20, np.uint8)
+        reuse_freed_memory()
 
         def read(piece: bytes, current: Plan) -> list[Block]:
             blocks = []

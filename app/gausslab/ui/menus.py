@@ -13,7 +13,7 @@ from gausslab.digits import number
 from gausslab.experiments.edits import toggled
 from gausslab.scenario.lessons import lessons
 from gausslab.tables.examples import examples
-from gausslab.ui.stage import TABS
+from gausslab.ui.views.catalogue import TABS
 from gausslab.ui.widgets import menu_text
 
 if TYPE_CHECKING:

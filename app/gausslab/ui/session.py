@@ -148,7 +148,9 @@ class Session(QObject):
             status = self.frame.status(clock) if self.frame and steps > 0 else None
             if self.frame and status and status.total == getattr(self.frame.scenario, name):
                 reached = getattr(self.scenario, name) if status.done == status.total else status.done
-                longer[name] = max(stepped(clock, reached, steps), getattr(self.scenario, name))
+                longer[name] = max(
+                    stepped(clock, reached, steps), longer.get(name, getattr(self.scenario, name))
+                )
         try:
             scenario = self.scenario.but(**longer)
         except InputError:  # the run is as long as it can be

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gausslab.scenario.scenario import VIEWS
 from gausslab.ui.controls.data import Invitation
 from gausslab.ui.controls.sidebar import Sidebar
 from gausslab.ui.controls.transport import Transport
@@ -20,10 +21,9 @@ from gausslab.ui.panels.board import GAP, Board
 from gausslab.ui.session import Session
 from gausslab.ui.teaching.pane import TeachingPane
 from gausslab.ui.theme import look
-from gausslab.ui.views.catalogue import VIEWS
+from gausslab.ui.views.catalogue import TABS, pages
 from gausslab.ui.widgets import card, column, label, scrolling, tool_button
 
-TABS = tuple(dict.fromkeys(view.tab for view in VIEWS.values()))
 _STALE = 150  # ms after which results for earlier settings are dimmed
 
 
@@ -104,12 +104,10 @@ class Stage(QSplitter):
         return self._built[self._session.view.id][2]
 
     def go_to_tab(self, tab: str) -> None:
-        first = next(view.id for view in VIEWS.values() if view.tab == tab)
-        self._session.set(view=self._last_page.get(tab, first))
+        self._session.set(view=self._last_page.get(tab, pages(tab)[0].id))
 
     def turn_page(self, steps: int) -> None:
-        order = list(VIEWS)
-        self._session.set(view=order[(order.index(self._session.view.id) + steps) % len(order)])
+        self._session.set(view=VIEWS[(VIEWS.index(self._session.view.id) + steps) % len(VIEWS)])
 
     def sync(self) -> None:
         view = self._session.view
@@ -185,7 +183,7 @@ class Stage(QSplitter):
     def _show_tabs(self) -> None:
         view = self._session.view
         self._last_page[view.tab] = view.id
-        siblings = [each for each in VIEWS.values() if each.tab == view.tab]
+        siblings = pages(view.tab)
         for bar in (self.tabs, self.pages):
             bar.blockSignals(True)
         if self.pages.tabData(0) != siblings[0].id:

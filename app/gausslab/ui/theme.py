@@ -85,7 +85,12 @@ def apply_look(dark: bool, presenting: bool = False) -> None:
     application.setPalette(palette)
     application.setFont(look.font())
     values = {meaning: pair[dark] for meaning, pair in _COLOURS.items()}
-    sizes = {"small": look.px(11.6), "large": look.px(15), "icons": resource("icons").as_posix()}
+    sizes = {
+        "tab": 14 if presenting else 13,
+        "small": look.px(11.6),
+        "large": look.px(15),
+        "icons": resource("icons").as_posix(),
+    }
     application.setStyleSheet(Template(resource("style.qss").read_text("utf-8")).substitute(values | sizes))
 
 

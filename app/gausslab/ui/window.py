@@ -140,7 +140,7 @@ class Window(QMainWindow):
         geometry, columns = self._settings.value("geometry"), self._settings.value("columns")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
-            self.resize(min(room.width(), 1440), min(room.height(), 880))
+            self.resize(min(room.width(), 1440), min(room.height() - 40, 880))  # less the title bar
         if isinstance(columns, QByteArray):
             self.stage.restoreState(columns)
         self.stage.pane.setVisible(self._explaining)

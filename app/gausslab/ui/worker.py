@@ -13,7 +13,7 @@ from gausslab.experiments.scheduler import Frame, Scheduler
 from gausslab.scenario.scenario import Scenario
 
 Command = Callable[[Scheduler], object]
-_PAINTING = 0.06  # the longest that work stands aside for a frame, in seconds
+_PAINTING = 0.25  # the longest that work stands aside for a frame, in seconds
 
 
 class Worker(QObject):

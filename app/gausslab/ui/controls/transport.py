@@ -75,9 +75,7 @@ class StatusLine(QWidget):
         if not self.cancel.isHidden():
             return
         statuses = [s for s in frame.statuses.values() if s.total and (s.clock or s.done < s.total)]
-        statuses = list(
-            {status.clock: status for status in sorted(statuses, key=_share, reverse=True)}.values()
-        )
+
         share = min(map(_share, statuses), default=1)
         state = "Running" if frame.busy else "Paused" if share < 1 else "Done"
         text = " · ".join(sorted(map(_describe, statuses)))

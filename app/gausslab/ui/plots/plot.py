@@ -248,9 +248,9 @@ class Plot(Canvas):
         if hit:
             mark, part = hit.mark, slice(hit.index, hit.index + 1)
             update_item(self._ring, Mark("dots", "", mark.x[part], mark.y[part], _RING), across, down)
-            text = (
-                f"{mark.name}: {across.text(mark.x[hit.index].item())}, {down.text(mark.y[hit.index].item())}"
-            )
+            text = f"{mark.name}: {across.text(mark.x[hit.index].item())}"
+            if mark.y.any():  # points along the axis have no height to tell
+                text += f", {down.text(mark.y[hit.index].item())}"
             if mark.kind == "heat" and mark.extra is not None:
                 text = f"Row {mark.y[hit.index]:.0f}, column {mark.x[hit.index]:.0f}: "
                 text += number(mark.extra[hit.index].item())
