@@ -105,6 +105,15 @@ def test_points_set_aside_by_a_new_sample_come_back_by_undo_and_count_at_closing
     assert app.scenario.points == (1, 2)
 
 
+def test_pasted_data_set_aside_are_not_forgotten_for_later_edits(app, answers):
+    paste(app, "x\n1\n2\n4\n")
+    app.choose("source", "Simulated")
+    app.show(points=[1, 2])
+    answers.unsaved = "discard"
+    assert app.window.close()
+    assert answers.asked == ("your pasted data from earlier", "your edited points")
+
+
 def test_work_that_was_undone_asks_nothing(app, answers):
     app.show(points=[1, 2])
     app.menu("Undo")

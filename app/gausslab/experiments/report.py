@@ -124,8 +124,8 @@ def report(scenario: Scenario, pool: Pool) -> Report:
         def alone(column: Column) -> ColumnReport:
             return column_report(Selection.of((column,), rows), scenario)
 
-        tasks: list[Callable[[], Any]] = [partial(alone, column) for column in columns]
-        joint, *each = pool.each([lambda: joint_report(Selection.of(columns, rows)), *tasks])
+        tasks: list[Callable[[], Any]] = [lambda: joint_report(Selection.of(columns, rows))]
+        joint, *each = pool.each(tasks + [partial(alone, column) for column in columns])
         return Report(tuple(each), joint, groups, scenario.level, scenario.content)
 
     groups = groups_of(table, scenario.group, scenario.excluded) if scenario.group else {}

@@ -1,5 +1,6 @@
 """Opening and saving: data, scenarios and lessons. A failure leaves the current work as it is."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -102,8 +103,8 @@ class Documents(QObject):
         self._start_afresh()
         if scenario.data is not None:
             self._sources[scenario.data] = lesson.data_path
-        set_aside = self.unsaved.holds(self._session.scenario)
-        self.noted.emit(f"Undo brings back {self.unsaved.describe()}." * set_aside)
+        aside = self.unsaved.describe(self._session.scenario)
+        self.noted.emit(aside and f"Undo brings back {aside}.")
         self.unsaved.settle(scenario)
         self._session.open(scenario, dict.fromkeys(LENGTHS, 0), playing=not lesson.header.get("paused"))
         self.lesson_opened.emit(lesson)
@@ -114,12 +115,12 @@ class Documents(QObject):
         self._session.edit(edits.new_sample, replay=True)
 
     def reset(self) -> None:
-        if not self.unsaved.holds(self._session.scenario) or self.may_discard():
+        if self.may_discard(lambda held: held is self._session.scenario):
             self._start_afresh()
             self._session.edit(lambda scenario: Scenario(view=scenario.view), replay=True)
 
     def undo(self) -> None:
-        self.unsaved.undone(self._session.scenario)
+        self.unsaved.release(self._session.scenario)
         self._session.undo()
 
     def save(self, ask: bool = False, scenario: Scenario | None = None) -> bool:
@@ -135,23 +136,24 @@ class Documents(QObject):
                 raise InputError(f"A scenario's name must end in {storage.SUFFIX}; {path.name} does not.")
         scenario = scenario or self._session.scenario
         storage.save(storage.Saved(scenario, self._session.paused_at()), path)
-        self.path = path
+        self.path = path if scenario is self._session.scenario else self.path
         self.unsaved.settle(scenario)
         self._remember(path)
         self.noted.emit(f"Saved {path.name}.")
         self.changed.emit()
         return True
 
-    def may_discard(self) -> bool:
-        """Asks, if there is unsaved work. False if the user would rather stay."""
-        held = self.unsaved.scenario
-        if held is None:
-            return True
-        aside = held is not self._session.scenario
-        answer = prompts.about_unsaved(self._window, self.unsaved.describe() + " from earlier" * aside)
-        if answer == "discard":
-            self.unsaved.discard(self._session.scenario)
-        return answer == "discard" or (answer == "save" and self.save(ask=aside, scenario=held))
+    def may_discard(self, which: Callable[[Scenario], bool] = lambda _: True) -> bool:
+        """Asks about the unsaved work in `which` scenarios. False if the user would rather stay."""
+        for held in filter(which, self.unsaved.scenarios):
+            aside, what = held is not self._session.scenario, self.unsaved.describe(held)
+            answer = (
+                prompts.about_unsaved(self._window, what + " from earlier" * aside) if what else "discard"
+            )
+            if answer == "cancel" or (answer == "save" and not self.save(ask=aside, scenario=held)):
+                return False
+            self.unsaved.release(held)
+        return True
 
     def table_code(self) -> str:
         """A Python expression for the current data."""
@@ -194,9 +196,8 @@ class Documents(QObject):
     def _loaded(self, table: Table) -> None:
         source, current = self._reading, self._session.scenario
         same = current.data is not None and self._sources.get(current.data) == source and not current.excluded
-        displaced = self.unsaved.scenario and self.unsaved.scenario.data and not same
         try:
-            if displaced and not self.may_discard():
+            if not same and not self.may_discard(lambda held: held.data is not None):
                 return
         except InputError as error:
             self._session.told.emit(str(error))

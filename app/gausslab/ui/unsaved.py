@@ -10,41 +10,36 @@ class Unsaved:
     """Work that a new sample or a lesson sets aside is still held here, since Undo can reach it."""
 
     def __init__(self) -> None:
-        self.scenario: Scenario | None = None  # the latest one that held unsaved work
         self.pasted: WeakSet[Table] = WeakSet()
+        self._held: dict[str, Scenario] = {}  # for each kind of work, the latest scenario that had it unsaved
         self._safe: set[tuple[str, object]] = set()
 
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return list({id(scenario): scenario for scenario in self._held.values()}.values())
+
     def watch(self, scenario: Scenario) -> None:
-        if self.holds(scenario):
-            self.scenario = scenario
+        self._held |= dict.fromkeys(self._kinds(scenario), scenario)
 
-    def undone(self, before: Scenario) -> None:
-        """Taking work back is a way of discarding it."""
-        if self.scenario is before:
-            self.scenario = None
-
-    def holds(self, scenario: Scenario) -> bool:
-        return bool(self._work(scenario) - self._safe)
+    def release(self, scenario: Scenario) -> None:
+        """Its work is in a file, or the user has undone it or let it go."""
+        self._held = {kind: held for kind, held in self._held.items() if held is not scenario}
 
     def settle(self, scenario: Scenario) -> None:
-        """The scenario's work is in a file, or the user has let it go."""
+        """From now on only changes to this scenario's work count."""
         self._safe = self._work(scenario)
-        if self.scenario and not self.holds(self.scenario):
-            self.scenario = None
+        self._held = {kind: held for kind, held in self._held.items() if kind in self._kinds(held)}
 
-    def discard(self, current: Scenario) -> None:
-        self._safe, self.scenario = self._work(current), None
+    def describe(self, scenario: Scenario) -> str:
+        """Empty if the scenario has no unsaved work."""
+        return " and ".join(f"your {kind}" for kind in self._kinds(scenario))
 
-    def describe(self) -> str:
-        kinds = sorted({kind for kind, _ in self._work(self.scenario) - self._safe}) if self.scenario else []
-        return " and ".join(f"your {kind}" for kind in kinds)
+    def _kinds(self, scenario: Scenario) -> list[str]:
+        return sorted({kind for kind, _ in self._work(scenario) - self._safe})
 
     def _work(self, scenario: Scenario) -> set[tuple[str, object]]:
-        work: set[tuple[str, object]] = {
-            ("edited points", points)
-            for points in (scenario.points, scenario.samples, scenario.vectors)
-            if points
-        }
+        edited = (scenario.points, scenario.samples, scenario.vectors)
+        work: set[tuple[str, object]] = {("edited points", points) for points in edited if points}
         if scenario.data is not None and scenario.data in self.pasted:
             work.add(("pasted data", scenario.data))
         if scenario.excluded:

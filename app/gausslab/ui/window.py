@@ -163,7 +163,7 @@ class Window(QMainWindow):
         path = self.documents.path
         name = f"{path.name.replace('[*]', '[*][*]')} – " if path else ""
         self.setWindowTitle(f"{name}GaussLab[*]")
-        self.setWindowModified(self.documents.unsaved.holds(self.session.scenario))
+        self.setWindowModified(bool(self.documents.unsaved.describe(self.session.scenario)))
 
     def _restyle(self) -> None:
         if look == Look(self._dark, self.presenting):

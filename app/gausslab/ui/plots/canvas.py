@@ -104,8 +104,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
 
     def prepare_export(self, exporting: bool) -> None:
         self._fall.setCurrentTime(self._fall.duration())
-        for mark, item in self._placed if self.scales else ():
-            update_item(item, mark, *self.scales, exporting)
+        if self.scales:
+            for mark, item in self._placed:
+                update_item(item, mark, *self.scales, exporting)
 
     def _scales(self, drawing: Drawing) -> tuple[Scale, Scale]:
         x, y = self.zoom or (self._fitted[0], self._fitted[1][::-1])

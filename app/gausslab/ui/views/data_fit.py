@@ -42,7 +42,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
     fit, found, level = report.fit, report.intervals, percent(scenario.level)
     small = fit.n <= SHAPIRO_LIMIT
     p = (report.shape.shapiro if small else report.shape.jarque_bera).p
-    return [
+    numbers = [
         KeyNumber(
             f"Values of {report.name}",
             f"{fit.n:,}",
@@ -70,6 +70,11 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
             "bad" if p < 0.05 else "ink",
         ),
     ]
+    if report.outside:
+        fitted, predictive = (percent(share, 3) for share in report.outside)
+        detail, code = f"{fitted} if the fit were exact", "100 * column_report.outside[1]"
+        numbers.append(KeyNumber("Expected outside limits", predictive, detail, "corrected", code))
+    return numbers
 
 
 def _location(value: float, sd: float) -> Shown:
@@ -193,19 +198,14 @@ def _intervals(frame: Frame) -> Grid:
 
 
 def _reading(frame: Frame) -> Grid:
-    report, table = frame[COLUMN_REPORT], table_of(frame.scenario)
+    table = table_of(frame.scenario)
     lines = [f"{table.name}: {len(table.lines):,} rows; {table.options.describe()}"]
-    if report.outside:
-        fitted, predictive = map(percent, report.outside)
-        lines.insert(0, f"Expected outside the limits: {predictive}, or {fitted} if the ML fit were exact")
     lines += [omission.describe() for omission in table.omissions]
     if frame.scenario.excluded:
         lines.append(
             "Excluded by you: lines " + ", ".join(map(str, table.lines[list(frame.scenario.excluded[:40])]))
         )
-    return Grid(
-        ("",), [[line] for line in lines], "Limits, and how the file was read" if report.outside else ""
-    )
+    return Grid(("",), [[line] for line in lines])
 
 
 def facts(frame: Frame) -> dict[str, str]:
