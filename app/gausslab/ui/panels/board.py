@@ -112,7 +112,7 @@ class Board(QWidget):
             for each in part.parts:
                 self._arrange(each, layout)
         else:
-            widget = self.panels[part] = panel = PanelCard(part.title)
+            widget = self.panels[part] = panel = PanelCard(part.title, snug=not part.weight)
             panel.plot_made.connect(self._adopt)
             panel.menu_wanted.connect(lambda at: self.menu_wanted.emit(panel, at))
         policy = QSizePolicy.Policy

@@ -17,8 +17,10 @@ class PanelCard(QFrame):
     menu_wanted = Signal(QPoint)
     plot_made = Signal(object)
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, snug: bool) -> None:
+        """A `snug` panel asks for the height of its table."""
         super().__init__()
+        self._snug = snug
         self.setObjectName("card")
         self.title = self._own_title = title
         self.content: Content = Words("")
@@ -81,5 +83,7 @@ class PanelCard(QFrame):
     def _new_grid(self) -> GridView:
         self.grid = GridView()
         self.grid.setAccessibleName(self._own_title)
+        if not self._snug:
+            self.grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._body.addWidget(self.grid, 1)
         return self.grid

@@ -16,6 +16,8 @@ Span = tuple[float, float]
 Kind = Literal["line", "dots", "band", "shape", "bars", "heat", "notes"]
 Place = Callable[[Scenario, float, float], Scenario]
 
+NUMBERED = 5  # a heat map up to this size shows its entries
+
 
 @dataclass(frozen=True)
 class Style:

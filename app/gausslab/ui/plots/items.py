@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from gausslab.core.arrays import Array
 from gausslab.ui.plots.clipping import clip_line
-from gausslab.ui.plots.drawing import Kind, Mark, Style
+from gausslab.ui.plots.drawing import NUMBERED, Kind, Mark, Style
 from gausslab.ui.plots.scale import Scale
 from gausslab.ui.theme import look
 
@@ -120,10 +120,9 @@ def _update_heat(item: Any, mark: Mark, across: Scale, down: Scale) -> None:
     assert mark.extra is not None
     dim = math.isqrt(len(mark.extra))
     strength = np.nan_to_num(mark.extra / mark.style.size).clip(-1, 1).reshape(dim, dim, 1)
+    depth = 0.55 if dim <= NUMBERED else 1  # paler behind numbers
     zero, below, above = (np.array(look.colour(c).getRgb())[:3] for c in ("grid", "candidate", "good"))
-    colours = zero + (np.where(strength < 0, below, above) - zero) * np.abs(strength) * (
-        0.5 if look.dark else 0.62
-    )
+    colours = zero + (np.where(strength < 0, below, above) - zero) * np.abs(strength) * depth
     # One texel per pixel in sight, so that a viewer of an exported file does not blur the cells together.
     cells = [
         np.floor(s.ends[0] + s.width * (np.arange(int(s.length)) + 0.5) / s.length - 0.5)

@@ -95,7 +95,9 @@ def _surface(frame: Frame) -> Drawing:
     for level in (0.99, 0.95, 0.5):
         x, y = found.contours[level]
         drawing.line(f"{percent(level)} contour", x, y, ML.but(width=1, opacity=0.8), legend=False)
-        drawing.notes(x[0], y[0], [percent(level)], "ml", backed=True)
+        left, right = spanning(drawing.x.span, pad=-0.05)
+        at = np.argmax((y < drawing.y.span[1]) & (x > left) & (x < right))  # the top, if that is in sight
+        drawing.notes(x[at], y[at], [percent(level)], "ml", backed=True)
     drawing.post("", found.mean, GUIDE)
     drawing.level("", found.variance, GUIDE)
     if not truth.assumed:

@@ -14,7 +14,7 @@ from gausslab.experiments.scheduler import Frame
 from gausslab.experiments.truth import JointTruth
 from gausslab.scenario.scenario import Scenario
 from gausslab.ui.panels.content import Grid, KeyNumber
-from gausslab.ui.plots.drawing import Axis, Drawing, Grip, spanning
+from gausslab.ui.plots.drawing import NUMBERED, Axis, Drawing, Grip, spanning
 from gausslab.ui.views import ellipses, marks, traces
 from gausslab.ui.views.marks import BIASED, CORRECTED, ML, ROBBINS_MONRO, TRUTH
 from gausslab.ui.views.view import Panel, View, row, stack
@@ -121,7 +121,7 @@ def heat_map(name: str, matrix: Array, limit: float) -> Drawing:
     across, down = Axis("", (0.5, dim + 0.5), whole=True), Axis("", (dim + 0.5, 0.5), whole=True)
     drawing = Drawing(across, down, title=name, equal=True)
     drawing.heat(name, matrix, limit)
-    if dim <= 5:
+    if dim <= NUMBERED:
         texts = [number(value, 3 if dim < 4 else 2) for value in matrix.ravel().tolist()]
         drawing.notes(drawing.marks[0].x, drawing.marks[0].y, texts, "ink")
     else:

@@ -139,9 +139,9 @@ def _run_numbers(frame: Frame) -> list[KeyNumber]:
 
 def _fan(frame: Frame) -> Drawing:
     run = frame[ENSEMBLE]
-    axis = Axis(
-        "Robbins–Monro estimate of μ", traces.mean_span(run, run.fan.ravel()), origin=run.truth.origin
-    )
+    strays = run.fan.shape[1] // 15  # a run or two that fly off should not flatten the rest
+    usual = np.sort(run.fan, axis=1)[:, strays : -strays or None]
+    axis = Axis("Robbins–Monro estimate of μ", traces.mean_span(run, usual.ravel()), origin=run.truth.origin)
     drawing = Drawing(traces.steps_axis(run.total, _linear(frame)), axis)
     drawing.title = marks.assuming(run.truth, f"{run.fan.shape[1]} of the runs")
     x, y = np.broadcast_arrays(np.r_[run.n, np.nan], np.c_[run.fan.T, np.full(run.fan.shape[1], np.nan)])
