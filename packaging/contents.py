@@ -18,7 +18,7 @@ HIDDEN_IMPORTS = [
 EXCLUDES = [
     *("PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest", "pyqtgraph.examples", "pyqtgraph.opengl"),
     *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter", "pydoc_data"),
-    *("pip", "pkg_resources", "setuptools", "PyInstaller"),
+    *("pip", "pkg_resources", "setuptools", "PyInstaller", "pygments", "scipy.signal"),
 ]
 # Qt links to these, and PyInstaller leaves them to the system lest they clash with its graphics drivers.
 # GaussLab loads no driver, so it can bring them, and then runs where they are missing.
