@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gausslab.ui.application import application
-from gausslab.ui.controls.fields import Slider
+from gausslab.ui.controls.inputs import Slider
 from tests.ui.driver import LEFT, Driver, rest, until
 
 LONG = {"repeats": 10**11, "draws": 10**11}

@@ -156,7 +156,7 @@ def test_an_overflow_is_reported_with_its_step():
     result, rows = gausslab.run("ensemble", scenario), naive(Stream(7).take(140_000)[:, 0], scenario, -2, 1)
     # The loop forms gain · d, which is twice the estimate, so it overflows ln 2 / ln 1.0052 steps sooner.
     assert result.failure.step - np.argmin(np.isfinite(rows[:, 2])) in (133, 134, 135)
-    assert result.failure.reason == "the estimate overflowed"
+    assert result.failure.reason == "the mean overflowed"
     assert np.isfinite(result.last_mean("running"))
 
 

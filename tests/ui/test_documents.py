@@ -6,12 +6,16 @@ import threading
 import pytest
 from PySide6.QtCore import QLocale, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+import gausslab
 from gausslab.experiments import bias
-from gausslab.ui import faults
+from gausslab.ui import faults, prompts
 from gausslab.ui.theme import look
 from tests.ui.driver import LEFT, Driver, rest, until
+
+REAL_SAVE_PATH = prompts.save_path
 
 
 @pytest.fixture
@@ -48,11 +52,46 @@ def test_a_scenario_opens_after_its_data_file_has_gone(app, answers, lengths, tm
     assert app.numbers["Mean of length"] == "3"
 
 
-def test_a_scenario_is_never_saved_over_a_data_file(app, answers, lengths):
-    answers.path, before = lengths, lengths.read_bytes()
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [("v1.2", "v1.2.gausslab"), ("lengths.csv", "lengths.csv.gausslab"), ("a", "a.gausslab")],
+)
+def test_a_scenario_gets_its_suffix_and_never_replaces_a_data_file(app, monkeypatch, lengths, typed, saved):
+    def accept(dialog):
+        dialog.selectFile(str(lengths.parent / typed))
+        return True
+
+    before = lengths.read_bytes()
+    monkeypatch.setattr(prompts, "save_path", REAL_SAVE_PATH)
+    monkeypatch.setattr(QFileDialog, "exec", accept)
     app.menu("Save scenario")
-    assert ".gausslab" in app.banner
+    assert (lengths.parent / saved).exists()
     assert lengths.read_bytes() == before
+
+
+def test_saving_does_not_silently_drop_the_data_in_the_file(app, answers, tmp_path):
+    paste(app, "x\n1\n2\n4\n")
+    answers.path = kept = tmp_path / "kept.gausslab"
+    app.menu("Save scenario")
+    app.choose("source", "Simulated")
+    answers.path = None  # the dialog that must now appear is cancelled
+    app.menu("Save scenario")
+    assert gausslab.load_scenario(kept).data.columns[0].values.tolist() == [1, 2, 4]
+
+
+def test_the_windows_shortcuts_work_while_a_field_has_the_focus(app):
+    for name, text in (("mean", "7"), ("variance", "4"), ("n", "9")):
+        app.type(name, text)
+    field = app.control("n").field
+    for _ in range(3):
+        QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert field.hasFocus()
+    assert (app.scenario.mean, app.scenario.variance, app.scenario.n, field.text()) == (3, 1, 5, "5")
+    for text, pasted in (("12", lambda: field.text() == "12"), ("x\n1\n2\n4", lambda: app.scenario.data)):
+        QApplication.clipboard().setText(text)
+        field.selectAll()
+        QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        until(pasted, 10)
 
 
 @pytest.mark.parametrize("name", ["broken.gausslab", "broken.csv", "broken.md"])
@@ -212,3 +251,8 @@ def test_a_lesson_waits_for_the_prediction_and_holds_back_its_answer(app):
     assert (pane.position.text()[:8], app.scenario.view) == ("Lesson 2", "bias-samples")
     app.click("Previous")
     assert app.scenario.view == "bias-average"
+    app.click("Close")
+    assert pane.explanation.isVisible()
+    app.menu("Overview")
+    app.wait()
+    assert app.session.frame.playing

@@ -4,6 +4,7 @@ import re
 from html.parser import HTMLParser
 
 import numpy as np
+import pypdfium2 as pdfium
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
@@ -12,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 from scipy import ndimage, stats
 
+from gausslab.ui.panels.offscreen import whole_table
 from gausslab.ui.views.catalogue import VIEWS
 from tests.ui.driver import pixels, rest
 
@@ -27,7 +29,6 @@ def rendered(path, size):
         if path.suffix == ".svg":
             QSvgRenderer(str(path)).render(painter)
         else:
-            pdfium = pytest.importorskip("pypdfium2")
             with pdfium.PdfDocument(path.read_bytes()) as document:
                 page = document[0].render(scale=2, rev_byteorder=True, prefer_bgrx=True)
                 big = QImage(
@@ -131,3 +132,21 @@ def test_names_stay_text_everywhere(app, answers, tmp_path, capsys):
     app.menu("Copy as Python")
     exec(QApplication.clipboard().text(), {})
     assert "Values of <b>x</b>: 4" in capsys.readouterr().out
+
+
+def test_a_table_is_pictured_whole(app):
+    app.show("multivariate-average", dim=12, repeats=100)
+    panel = whole_table("Entries", app.panel(2).content)
+    grid = panel.grid
+    assert grid.viewport().rect().contains(grid.visualRect(grid.model().index(77, 4)))
+    app.window.exporter.copy_picture(app.panel(2))
+    assert QApplication.clipboard().image().height() == 2 * panel.height()
+
+
+def test_a_report_on_data_holds_every_page(app, answers, tmp_path):
+    app.example("penguins")
+    app.show("data-fit")
+    answers.path = tmp_path / "report.html"
+    app.menu("Export report")
+    text = Page(answers.path.read_text("utf-8")).text
+    assert all(words in text for words in ("tolerance", "np.var(x)", "Mardia", "Gentoo"))

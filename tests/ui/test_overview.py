@@ -3,7 +3,9 @@ import statistics
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 from scipy import stats
 
 import gausslab
@@ -44,10 +46,15 @@ def test_curves_are_in_the_pixels_where_their_data_say(app, theme):
         (MEANS, "Running ML", "ml"),
     ):
         plot, mark = app.plot(panel), app.mark(panel, name)
-        image, wanted = pixels(plot), np.array(look.colour(colour).getRgb()[:3])
+        canvas = QImage(
+            plot.size() * 2, QImage.Format.Format_RGB32
+        )  # at 200%, a thin line fills whole pixels
+        canvas.setDevicePixelRatio(2)
+        QWidget.render(plot, canvas)
+        image, wanted = pixels(canvas), np.array(look.colour(colour).getRgb()[:3])
         for index in np.linspace(0.35, 0.65, 5) * len(mark.x):
-            at = plot.position_of(mark.x[int(index)], mark.y[int(index)])
-            around = image[at.y() - 2 : at.y() + 3, at.x() - 2 : at.x() + 3]
+            at = plot.position_of(mark.x[int(index)], mark.y[int(index)]) * 2
+            around = image[at.y() - 4 : at.y() + 5, at.x() - 4 : at.x() + 5]
             assert np.abs(around - wanted).sum(axis=2).min() < 60
 
 

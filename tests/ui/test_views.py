@@ -290,3 +290,12 @@ def test_groups_are_fitted_side_by_side(app):
     app.settle()
     means = {row[0]: row[2].value for row in app.panel(2).content.rows}
     assert means == pytest.approx({"Adelie": 3700.662, "Gentoo": 5076.016, "Chinstrap": 3733.088}, abs=1e-3)
+
+
+def test_an_impossible_correlation_is_marked_and_the_last_result_stays(app):
+    app.show("multivariate-sample", dim=100)
+    before = app.numbers
+    app.type("correlation", "-0.5")
+    app.settle()
+    assert "must be above" in app.control("correlation").problem.text()
+    assert app.numbers == before

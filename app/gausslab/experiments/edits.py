@@ -108,10 +108,11 @@ def rounded(value: float, scale: float) -> float:
 
 
 def with_table(scenario: Scenario, table: Table | None) -> Scenario:
-    """Starts on the table's measurements."""
+    """Starts on the table's measurements, grouped by the first text column that has few values."""
     columns = measurement_columns(table)[:16] if table else ()
-    fresh = _defaults("group", "excluded", "jump", "across", "up", *_ON_A_SCALE)
-    return scenario.but(data=table, columns=columns, **fresh)
+    group = next((each.name for each in table.labels if 2 <= len(each.levels) <= 12), "") if table else ""
+    fresh = _defaults("excluded", "jump", "across", "up", *_ON_A_SCALE)
+    return scenario.but(data=table, columns=columns, group=group, **fresh)
 
 
 def with_columns(scenario: Scenario, names: list[str]) -> Scenario:

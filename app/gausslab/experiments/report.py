@@ -56,6 +56,7 @@ class JointReport:
         evidence = (
             f"Mardia{some}: skewness {normality.p_text(skewness)}, kurtosis {normality.p_text(kurtosis)}"
         )
+        evidence += "; with two tests, each is held to 0.025"
         if min(skewness, kurtosis) < 0.025:
             return f"There is evidence against a joint Gaussian ({evidence})."
         return f"The rows are consistent with a joint Gaussian ({evidence}), which does not prove one."

@@ -80,6 +80,13 @@ class Scheduler:
         self._ticked = self._framed = self._strained = time.perf_counter()
 
     def show(self, scenario: Scenario, experiments: tuple[Experiment[Any], ...]) -> None:
+        """A view that has not yet begun starts playing, rather than stand empty."""
+        arrived, clocks = (
+            scenario.view != self._scenario.view,
+            [each.clock for each in experiments if each.clock],
+        )
+        if arrived and clocks and not any(self._playback.positions[clock] for clock in clocks):
+            self._playback.playing = True
         self._scenario, self._visible = scenario, experiments
         self._planned = self._halted = False
 

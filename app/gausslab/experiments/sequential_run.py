@@ -156,7 +156,8 @@ class SequentialRun:
             return None
         finite = np.isfinite(mean) & np.isfinite(variance)
         first = int(np.argmin(finite & (variance >= lowest)))
-        reason = "the variance fell to zero or below" if finite[first] else "the estimate overflowed"
+        overflowed = "the variance overflowed" if np.isfinite(mean[first]) else "the mean overflowed"
+        reason = "the variance fell to zero or below" if finite[first] else overflowed
         return Failure(self.done + first + 1, reason)
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gausslab.core.covariance import split
+from gausslab.core.covariance import equal_correlation, split
 from gausslab.core.populations import POPULATIONS
 from gausslab.errors import InputError
 from gausslab.scenario.parameters import Choice, Count, Many, Matrix, Name, Parameter, Real, Switch
@@ -156,6 +156,8 @@ class Scenario:
                 value = parameter.checked(value)
                 object.__setattr__(self, name, _Checked(value) if isinstance(value, tuple) else value)
         _check_covariance(self.covariance)
+        if self.structure == "equal":
+            equal_correlation(self.dim, self.correlation)
         low, high = self.lower_limit, self.upper_limit
         if low is not None and high is not None and low > high:
             raise InputError("The lower limit must not be above the upper limit.")

@@ -56,7 +56,7 @@ def two_readings(value: float, mark: str, line: int, options: ReadOptions) -> Am
     return AmbiguousError(
         f'"{text}" in line {line} could be {with_point} (--decimal point) or {with_comma} (--decimal comma).',
         (
-            (f"{text} is {with_point}", replace(options, decimal=".")),
-            (f"{text} is {with_comma}", replace(options, decimal=",")),
+            (f"Decimal point: {with_point}", replace(options, decimal=".")),
+            (f"Decimal comma: {with_comma}", replace(options, decimal=",")),
         ),
     )

@@ -39,6 +39,7 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._session, self._settings = window, session, settings
         self.path: Path | None = None  # of the scenario
+        self._stored: Table | None = None  # the data in that file
         self.unsaved, self.importer = Unsaved(), Importer(window)
         self._sources: WeakKeyDictionary[Table, Path | bytes] = WeakKeyDictionary()
         self._reading: Path | bytes = b""
@@ -124,7 +125,9 @@ class Documents(QObject):
         self._session.undo()
 
     def save(self, ask: bool = False, scenario: Scenario | None = None) -> bool:
-        path = None if ask else self.path
+        scenario = scenario or self._session.scenario
+        # The file may hold the only copy of its data, so other data, or none, do not replace them unasked.
+        path = None if ask or self._stored not in (None, scenario.data) else self.path
         if path is None:
             name = self.path.stem if self.path else "scenario"
             path = prompts.save_path(
@@ -132,11 +135,9 @@ class Documents(QObject):
             )
             if path is None:
                 return False
-            if path.suffix.lower() != storage.SUFFIX:  # so that a data file can never be saved over
-                raise InputError(f"A scenario's name must end in {storage.SUFFIX}; {path.name} does not.")
-        scenario = scenario or self._session.scenario
         storage.save(storage.Saved(scenario, self._session.paused_at()), path)
-        self.path = path if scenario is self._session.scenario else self.path
+        if scenario is self._session.scenario:
+            self.path, self._stored = path, scenario.data
         self.unsaved.settle(scenario)
         self._remember(path)
         self.noted.emit(f"Saved {path.name}.")
@@ -175,7 +176,7 @@ class Documents(QObject):
         if not self.may_discard():
             return
         self._start_afresh()
-        self.path = path
+        self.path, self._stored = path, saved.scenario.data
         if saved.scenario.data is not None:
             self._sources[saved.scenario.data] = path
         self.unsaved.settle(saved.scenario)
@@ -186,7 +187,7 @@ class Documents(QObject):
 
     def _start_afresh(self) -> None:
         self.importer.cancel()
-        self.path = None
+        self.path = self._stored = None
         self.lesson_opened.emit(None)
 
     def _read(self, source: Path | bytes, preview: bool = False) -> None:
@@ -222,6 +223,7 @@ class Documents(QObject):
         self.changed.emit()
 
     def _remember(self, path: Path) -> None:
+        prompts.start_in(self._window, path.parent)
         self._settings.setValue("recent", list(map(str, dict.fromkeys([path, *self.recent])))[:_RECENT])
 
 

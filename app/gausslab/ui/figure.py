@@ -3,38 +3,23 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-
 from gausslab.errors import InputError
-from gausslab.experiments.scheduler import final_frame
 from gausslab.scenario import lessons, storage
 from gausslab.scenario.scenario import Scenario
 from gausslab.ui.application import application
 from gausslab.ui.exports.pictures import check_suffix, save_picture
 from gausslab.ui.panels.board import Board
+from gausslab.ui.panels.offscreen import board_for
 from gausslab.ui.theme import apply_look
-from gausslab.ui.views.catalogue import VIEWS
 
 
 def finished_board(
     scenario: Scenario, paused_at: Mapping[str, int] | None = None, dark: bool = False
 ) -> Board:
     """A laid-out board that is not on any screen."""
-    qt = application("offscreen")
+    application("offscreen")
     apply_look(dark)
-    view = VIEWS[scenario.view]
-    frame = final_frame(scenario, view.experiments, paused_at)
-    for fault in frame.faults:
-        raise fault
-    board = Board(view)
-    board.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    board.setContentsMargins(8, 8, 8, 8)
-    board.setFixedSize(1000, 700)
-    board.display(frame)
-    board.show()
-    for _ in range(4):  # legends, axes and plots take their sizes from each other in turn
-        qt.processEvents()
-    return board
+    return board_for(scenario, paused_at)
 
 
 def draw_figure(source: str, out: Path, scale: float, theme: str) -> None:

@@ -11,14 +11,14 @@ Answer = Literal["save", "discard", "cancel"]
 
 def open_path(parent: QWidget, kinds: dict[str, str]) -> Path | None:
     filters = ";;".join(f"{name} ({patterns})" for name, patterns in kinds.items())
-    chosen, _ = QFileDialog.getOpenFileName(parent, "Open", "", filters)
+    chosen, _ = QFileDialog.getOpenFileName(parent, "Open", _folder(parent), filters)
     return Path(chosen) if chosen else None
 
 
 def save_path(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
-    """The dialog adds the suffix itself, so that it asks before replacing the file that will be written."""
+    """Its suffix is always one of `kinds`, so that a data file can never be saved over by mistake."""
     suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds.items()}
-    dialog = QFileDialog(parent, title)
+    dialog = QFileDialog(parent, title, _folder(parent))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffixes))
     dialog.setDefaultSuffix(next(iter(kinds.values())))
@@ -26,7 +26,26 @@ def save_path(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> 
     dialog.selectFile(name)
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    return path
+    if path is None:
+        return None
+    start_in(parent, path.parent)
+    if path.suffix.lower() in kinds.values():
+        return path
+    path = path.with_name(path.name + suffixes[dialog.selectedNameFilter()])  # as for "v1.2"
+    buttons = QMessageBox.StandardButton
+    replace = (
+        not path.exists() or _ask(parent, f"Replace {path.name}?", buttons.Yes | buttons.No) == buttons.Yes
+    )
+    return path if replace else None
+
+
+def start_in(window: QWidget, folder: Path) -> None:
+    """Where the window's next file dialog opens."""
+    window.setProperty("folder", str(folder))
+
+
+def _folder(window: QWidget) -> str:
+    return str(window.property("folder") or "")
 
 
 def png_scale(parent: QWidget, size: QSize) -> int | None:
@@ -39,11 +58,15 @@ def png_scale(parent: QWidget, size: QSize) -> int | None:
 
 def about_unsaved(parent: QWidget, what: str) -> Answer:
     buttons = QMessageBox.StandardButton
-    box = QMessageBox(
-        QMessageBox.Icon.Question, "GaussLab", f"Save {what} in a scenario file?", parent=parent
+    pressed = _ask(
+        parent, f"Save {what} in a scenario file?", buttons.Save | buttons.Discard | buttons.Cancel
     )
+    return "save" if pressed == buttons.Save else "discard" if pressed == buttons.Discard else "cancel"
+
+
+def _ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> int:
+    box = QMessageBox(QMessageBox.Icon.Question, "GaussLab", question, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
     pressed = box.exec()
     box.deleteLater()
-    return "save" if pressed == buttons.Save else "discard" if pressed == buttons.Discard else "cancel"
+    return pressed

@@ -77,8 +77,9 @@ class Stage(QSplitter):
         left, centre = column(self._left, 1), column(middle, spacing=6)
         left.addWidget(self._sidebars, 1)
         left.addWidget(transport)
-        for widget in (self.tabs, self.pages, self.banner, self._boards):
-            centre.addWidget(widget, int(widget is self._boards))
+        for widget in (self.tabs, self.pages, self.banner):
+            centre.addWidget(widget)
+        centre.addWidget(scrolling(self._boards), 1)  # on a tiny screen, scrolling beats flattened plots
         for part in (self._left, middle, self.pane):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
@@ -156,6 +157,7 @@ class Stage(QSplitter):
         self.follow()
 
     def _size_columns(self) -> None:
+        self._boards.setMinimumHeight(540 if look.presenting else 500)
         self._left.setMinimumWidth(look.px(226))
         self.pane.setMinimumWidth(look.px(200))
         self.setSizes([look.px(226), max(self.width() - look.px(476), 100), look.px(250)])

@@ -86,7 +86,8 @@ def apply_look(dark: bool, presenting: bool = False) -> None:
     application.setFont(look.font())
     values = {meaning: pair[dark] for meaning, pair in _COLOURS.items()}
     sizes = {
-        "tab": 14 if presenting else 13,
+        "tab": 16 if presenting else 13,
+        "tab_gap": 7 if presenting else 11,
         "small": look.px(11.6),
         "large": look.px(15),
         "icons": resource("icons").as_posix(),

@@ -30,7 +30,8 @@ class Window(QMainWindow):
         self._settings = settings
         self.theme = next((each for each in ("light", "dark") if each == settings.value("theme")), "system")
         self.presenting = False
-        self._explaining = settings.value("explanation", "true") not in ("false", False)
+        roomy = self.screen().availableSize().width() >= 1100 or QGuiApplication.platformName() == "offscreen"
+        self._explaining = settings.value("explanation", roomy) not in ("false", False)
         self.session = session = Session(self, Scenario())
         apply_look(self._dark)
         self.documents = documents = Documents(self, session, settings)

@@ -11,9 +11,10 @@ from gausslab.experiments.truth import coordinate_names, dimension, pair_of
 from gausslab.scenario.scenario import PARAMETERS
 from gausslab.tables.examples import examples
 from gausslab.tables.table import Table
-from gausslab.ui.controls.fields import Chooser, Control, beside
+from gausslab.ui.controls.fields import Control
+from gausslab.ui.controls.inputs import Chooser, beside
 from gausslab.ui.session import Session
-from gausslab.ui.widgets import button, column, describe, label
+from gausslab.ui.widgets import button, column, describe, label, tool_button
 
 SIMULATED, LOADED, FILE = "simulated", "loaded", "file"
 
@@ -106,7 +107,15 @@ class ColumnsControl(Control):
         )
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._ticked)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.count, line = label(kind="quiet"), QHBoxLayout()
+        line.addWidget(self.count, 1)
+        line.addWidget(tool_button("All", "Tick all", "Tick every column.", partial(self._tick_many, True)))
+        line.addWidget(
+            tool_button("One", "Tick one", "Keep just the first ticked.", partial(self._tick_many, False))
+        )
         self.body.addWidget(self.list)
+        self.body.addLayout(line)
         self._table: Table | None = None
         self._ticks: tuple[str, ...] | None = None
 
@@ -118,13 +127,19 @@ class ColumnsControl(Control):
         if table is not self._table:
             self.list.clear()
             self.list.addItems([column.name for column in table.columns])
-            self.list.setFixedHeight(min(len(table.columns), 7) * self.list.sizeHintForRow(0) + 12)
+            self.list.setFixedHeight(min(len(table.columns), 10) * self.list.sizeHintForRow(0) + 12)
         self._table, self._ticks, ticked = table, chosen, set(chosen)
         for index, each in enumerate(table.columns):
             self.list.item(index).setCheckState(
                 Qt.CheckState.Checked if each.name in ticked else Qt.CheckState.Unchecked
             )
         self.list.blockSignals(False)
+        self.count.setText(f"{len(chosen):,} of {len(table.columns):,} ticked")
+
+    def _tick_many(self, every: bool) -> None:
+        assert self._table
+        others = [each.name for each in self._table.columns] * every
+        self.session.edit(lambda s: with_columns(s, [*s.columns[: None if every else 1], *others]))
 
     def _ticked(self, item: QListWidgetItem) -> None:
         assert self._table

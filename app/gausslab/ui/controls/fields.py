@@ -4,18 +4,26 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QPlainTextEdit, QSlider, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from gausslab.digits import number
 from gausslab.errors import InputError
 from gausslab.scenario.parameters import Choice, Count, Real
 from gausslab.scenario.scenario import PARAMETERS
+from gausslab.ui.controls.inputs import NOTCHES, Chooser, Slider, beside
 from gausslab.ui.session import Session
 from gausslab.ui.theme import look
 from gausslab.ui.widgets import column, describe, label
 
-_NOTCHES = 200
+_EDITING = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Control)
 _TYPING = 350  # ms of rest after which typed text counts, so that 1e8 does not pass through 1
 
 
@@ -30,65 +38,6 @@ class Control(QWidget):
 
     def follow(self) -> None:
         """Shows the session's frame."""
-
-
-class Chooser(QComboBox):
-    """The wheel scrolls the controls past it; it does not change the choice."""
-
-    def __init__(self, name: str, help: str) -> None:
-        super().__init__()
-        describe(self, name, help)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(4)
-        self.setMaxVisibleItems(20)
-
-    def offer(self, options: dict[str, str], chosen: str) -> None:
-        if [(self.itemData(i), self.itemText(i)) for i in range(self.count())] != list(options.items()):
-            self.clear()
-            for key, text in options.items():
-                self.addItem(text, key)
-            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
-        self.setCurrentIndex(self.findData(chosen))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
-def beside(caption: str, chooser: Chooser) -> QHBoxLayout:
-    line = QHBoxLayout()
-    line.setSpacing(8)
-    line.addWidget(label(caption))
-    line.addWidget(chooser, 1)
-    return line
-
-
-class Slider(QSlider):
-    """It goes straight to where it is pressed."""
-
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setRange(0, _NOTCHES)
-        self.setPageStep(_NOTCHES // 10)
-        self.left_at = 0  # where it stood before the last key
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.left_at = self.value()
-        super().keyPressEvent(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(True)
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.isSliderDown():
-            self.setValue(round((event.position().x() - 8) / max(self.width() - 16, 1) * _NOTCHES))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(False)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class _Typed(Control):
@@ -112,7 +61,26 @@ class _Typed(Control):
             self.commit()
         elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             self._write()
+        elif (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and self._is_command(event)
+        ):
+            if self._timer.isActive():
+                self.commit()
+            return True  # the field does not get to claim it
         return False
+
+    def _is_command(self, event: QKeyEvent) -> bool:
+        """Whether a key is the window's: Undo is, and so is pasting cells into a field for one number."""
+        keys = QKeySequence.StandardKey
+        if event.matches(keys.Paste):
+            return isinstance(self.editor, QLineEdit) and "\n" in QApplication.clipboard().text().strip()
+        own = event.key() in _EDITING or any(map(event.matches, (keys.Copy, keys.Cut, keys.SelectAll)))
+        return (
+            event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier == Qt.KeyboardModifier.ControlModifier
+            and not own
+        )
 
     def commit(self) -> None:
         self._timer.stop()
@@ -188,7 +156,7 @@ class NumberControl(_Typed):
         value, automatic = getattr(self.session.scenario, self.name), self.session.automatic(self.name)
         if automatic is not None:
             value = automatic
-            self.field.setPlaceholderText(number(automatic, 4))
+            self.field.setPlaceholderText(number(automatic, 3, math.nan if self.parameter.log else 0.1))
         if value is None or self.parameter.slider is None or self.slider.isSliderDown():
             return
         low, high = self.parameter.slider
@@ -199,7 +167,7 @@ class NumberControl(_Typed):
         low, high, at = (math.log(each) if self.parameter.log else each for each in (*self._ends, value))
         if self._value_at(self.slider.value()) != value:
             self.slider.blockSignals(True)
-            self.slider.setValue(round((at - low) / (high - low) * _NOTCHES))
+            self.slider.setValue(round((at - low) / (high - low) * NOTCHES))
             self.slider.blockSignals(False)
 
     def _around(self, value: float) -> tuple[float, float]:
@@ -216,11 +184,11 @@ class NumberControl(_Typed):
 
     def _value_at(self, notch: int) -> Any:
         """Sliders give round numbers."""
-        (low, high), share = self._ends, notch / _NOTCHES
+        (low, high), share = self._ends, notch / NOTCHES
         if self.parameter.log:
             value = float(f"{low * (high / low) ** share:.2g}")
         else:
-            value = round(low + (high - low) * share, -math.floor(math.log10((high - low) / _NOTCHES * 1.02)))
+            value = round(low + (high - low) * share, -math.floor(math.log10((high - low) / NOTCHES * 1.02)))
         value = min(max(value, self.parameter.low), self.parameter.high)
         return round(value) if isinstance(self.parameter, Count) else value
 
@@ -228,7 +196,7 @@ class NumberControl(_Typed):
         current = getattr(self.session.scenario, self.name)
         if not self.slider.isSliderDown() and self._value_at(notch) == current:  # a key must change the value
             way = 1 if notch > self.slider.left_at else -1
-            while 0 <= notch + way <= _NOTCHES and self._value_at(notch) == current:
+            while 0 <= notch + way <= NOTCHES and self._value_at(notch) == current:
                 notch += way
         self.session.edit(lambda _: self.session.assigned(**{self.name: self._value_at(notch)}))
 
@@ -248,8 +216,12 @@ class ChoiceControl(Control):
         super().__init__(session)
         self.name, self.options = name, dict(parameter.options)
         self.chooser = Chooser(parameter.label, parameter.help)
-        self.chooser.activated.connect(lambda: session.set(**{name: self.chooser.currentData()}))
+        self.chooser.activated.connect(self._chosen)
         self.body.addLayout(beside(parameter.label, self.chooser))
+
+    def _chosen(self) -> None:
+        self.session.edit(lambda scenario: scenario.but(**{self.name: self.chooser.currentData()}))
+        self.chooser.offer(self.options, getattr(self.session.scenario, self.name))
 
     def sync(self) -> None:
         self.chooser.offer(self.options, getattr(self.session.scenario, self.name))

@@ -11,6 +11,8 @@ from gausslab.experiments.scheduler import Frame, Status
 from gausslab.ui.session import Session
 from gausslab.ui.widgets import button, label
 
+_ALWAYS_TOLD = ("observations", "repetitions", "draws")
+
 
 class Transport(QWidget):
     def __init__(self, session: Session, new_sample: Callable[[], None], reset: Callable[[], None]) -> None:
@@ -26,14 +28,19 @@ class Transport(QWidget):
         self.step = button("Step", "One more observation and one more repetition (Ctrl+.).", session.step)
         self.new_sample = button("New sample", "Draw afresh, with the next seed (Ctrl+N).", new_sample)
         self.reset = button("Reset", "Stop, and put every setting back to its default.", reset)
+        self.edited = label(
+            "Edited points stay put when the truth or seed changes. New sample redraws them.", "quiet", True
+        )
+        self.edited.hide()
         grid = QGridLayout(self)
         grid.setContentsMargins(11, 8, 11, 11)
         grid.setSpacing(5)
         for place, widget in enumerate((self.run, self.back, self.step)):
-            grid.addWidget(widget, 0, place)
+            grid.addWidget(widget, 1, place)
             grid.setColumnStretch(place, 1)
-        grid.addWidget(self.new_sample, 1, 0, 1, 2)
-        grid.addWidget(self.reset, 1, 2)
+        grid.addWidget(self.edited, 0, 0, 1, 3)
+        grid.addWidget(self.new_sample, 2, 0, 1, 2)
+        grid.addWidget(self.reset, 2, 2)
 
     def follow(self) -> None:
         frame, clocked = self._session.frame, any(each.clock for each in self._session.view.experiments)
@@ -48,6 +55,8 @@ class Transport(QWidget):
         self.back.setVisible(clocked)
         self.step.setVisible(clocked)
         self.new_sample.setVisible(self._session.view.tab != "data")
+        scenario, field = self._session.scenario, self._session.view.edited
+        self.edited.setVisible(bool(field and getattr(scenario, field)) and scenario.data is None)
 
 
 class StatusLine(QWidget):
@@ -74,7 +83,9 @@ class StatusLine(QWidget):
     def follow(self, frame: Frame) -> None:
         if not self.cancel.isHidden():
             return
-        statuses = [s for s in frame.statuses.values() if s.total and (s.clock or s.done < s.total)]
+        statuses = [
+            s for s in frame.statuses.values() if s.done < s.total or (s.total and s.clock in _ALWAYS_TOLD)
+        ]
 
         share = min(map(_share, statuses), default=1)
         state = "Running" if frame.busy else "Paused" if share < 1 else "Done"

@@ -12,6 +12,8 @@ from gausslab.ui import prompts
 from gausslab.ui.exports import pictures
 from gausslab.ui.exports.numbers import as_text, rows_of
 from gausslab.ui.panels.board import Board
+from gausslab.ui.panels.content import Grid
+from gausslab.ui.panels.offscreen import whole_table
 from gausslab.ui.panels.panel import PanelCard
 
 
@@ -34,7 +36,7 @@ class Exporter:
         menu.popup(at)
 
     def copy_picture(self, widget: QWidget) -> str:
-        QApplication.clipboard().setImage(pictures.image(widget))
+        QApplication.clipboard().setImage(pictures.image(_whole(widget)))
         return "Copied the picture."
 
     def copy_numbers(self, panel: PanelCard) -> str:
@@ -50,6 +52,7 @@ class Exporter:
         return "Copied the Python."
 
     def figure(self, widget: QWidget, name: str) -> str:
+        widget = _whole(widget)
         path = prompts.save_path(
             self._window, "Export a figure", name, {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
         )
@@ -72,6 +75,13 @@ class Exporter:
 
         path = prompts.save_path(self._window, "Export a report", board.view.id, {"Web page": ".html"})
         return _write(path, report(board), "utf-8") if path and board.frame else ""
+
+
+def _whole(widget: QWidget) -> QWidget:
+    """A table that scrolls on screen is pictured complete."""
+    if isinstance(widget, PanelCard) and isinstance(widget.content, Grid):
+        return whole_table(widget.title, widget.content)
+    return widget
 
 
 def _write(path: Path, text: str, encoding: str) -> str:

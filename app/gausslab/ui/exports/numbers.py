@@ -11,7 +11,7 @@ from gausslab.ui.panels.content import Cell, Content, Grid, Measured, Shown
 from gausslab.ui.plots.drawing import Drawing
 
 Row = Sequence[str | float]
-_EXTRA = {"band": "upper edge", "bars": "bar width", "heat": "entry"}
+_EXTRA = {"band": "upper edge", "bars": "bar width"}
 
 
 def rows_of(content: Content) -> list[Row]:
@@ -58,6 +58,8 @@ def _cell(value: str | float) -> str:
 def _drawing_rows(drawing: Drawing) -> list[Row]:
     """One row per point. A level or post has no value along its own direction."""
     marks = [mark for mark in drawing.marks if mark.name]
+    if marks and marks[0].kind == "heat":
+        return [["row", "column", marks[0].name], *np.c_[marks[0].y, marks[0].x, marks[0].extra].tolist()]
     extras = list(dict.fromkeys(mark.kind for mark in marks if mark.kind in _EXTRA))
     header = ["series", "drawn as", drawing.x.title or "x", drawing.y.title or "y"]
     rows: list[Row] = [header + [_EXTRA[kind] for kind in extras]]

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import takewhile
 from string import Template
 
 import numpy as np
@@ -14,10 +15,12 @@ from gausslab.ui.controls.sidebar import settings_shown
 from gausslab.ui.exports.pictures import picture
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.content import Grid, Words, text_of
+from gausslab.ui.panels.offscreen import board_for
 from gausslab.ui.panels.panel import PanelCard
 from gausslab.ui.teaching.formula import formula_svg
 from gausslab.ui.teaching.pane import explanation
 from gausslab.ui.teaching.text import Block
+from gausslab.ui.views.catalogue import pages
 from gausslab.version import __version__
 
 
@@ -31,18 +34,26 @@ def report(board: Board) -> str:
         if s.done < s.total
     ]
     blocks, facts = explanation(view, frame)
+    blocks = tuple(takewhile(lambda block: block.text != "Try", blocks))
+    boards = [board]
+    if view.tab == "data":  # whoever asks about their data wants all that is known of them
+        boards = [board_for(frame.scenario.but(view=page.id)) for page in pages("data")]
+    panels = [panel for each in boards if not each.notice.text() for panel in each.panels.values()]
+    shown = dict.fromkeys(name for each in boards for name in settings_shown(each.view, frame.scenario))
     return Template(resource("report.html").read_text("utf-8")).substitute(
-        title=escape(view.full_title),
+        title=escape(
+            frame.scenario.data.name if frame.scenario.data and view.tab == "data" else view.full_title
+        ),
         versions=f"GaussLab {__version__}, numpy {np.__version__}",
-        settings=_table((), _settings(frame.scenario, settings_shown(view, frame.scenario)) + progress),
+        settings=_table((), _settings(frame.scenario, list(shown)) + progress),
         results=_table((), numbers),
-        panels="\n".join(map(_panel, board.panels.values())),
+        panels="\n".join(map(_panel, panels)),
         explanation="\n".join(_block(block, facts) for block in blocks if "derivation:" not in block.text),
     )
 
 
 def _settings(scenario: Scenario, names: list[str]) -> list[tuple[str, str]]:
-    rows = [(PARAMETERS[n].label, PARAMETERS[n].text(getattr(scenario, n)) or "automatic") for n in names]
+    rows = [(PARAMETERS[n].label, PARAMETERS[n].text(getattr(scenario, n)) or "not set") for n in names]
     if table := scenario.data:
         rows += [
             ("Data", f"{table.name}: {table.options.describe()}"),

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QWidget
 from gausslab.errors import InputError
 from gausslab.experiments.scheduler import Frame
 from gausslab.ui.panels.content import Content, Words
-from gausslab.ui.panels.key_numbers import KeyNumberCard
+from gausslab.ui.panels.key_numbers import KeyNumberCard, widths
 from gausslab.ui.panels.panel import PanelCard
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.plot import Plot
@@ -98,8 +98,9 @@ class Board(QWidget):
             self.cards.append(KeyNumberCard())
             self._numbers.addWidget(self.cards[-1], 1)
             self.cards[-1].stackUnder(self.veil)
+        needed = widths(numbers)
         for widget, number in zip(self.cards, numbers, strict=True):
-            widget.display(number, numbers)
+            widget.display(number, needed)
 
     def _arrange(self, part: Split | Panel, into: QBoxLayout) -> None:
         """A weight of 0 means as tall as the content asks."""

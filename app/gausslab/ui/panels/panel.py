@@ -30,7 +30,7 @@ class PanelCard(QFrame):
         self._heading, self.words = label(title, "title"), label(wrap=True)
         self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.more = tool_button("⋯", f"Export {title}", "Copy or export this panel.", self._on_more)
+        self.more = tool_button("…", f"Export {title}", "Copy or export this panel.", self._on_more)
         self.more.setFixedHeight(18)
         header = QHBoxLayout()
         header.addWidget(self._heading, 1)

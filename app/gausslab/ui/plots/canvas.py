@@ -69,6 +69,10 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         ):
             self._fitted, self.zoom = wanted, None
         elif hold == "no":
+            left_behind = any(
+                min(a) > max(b) or max(a) < min(b) for a, b in zip(wanted, self.zoom or wanted, strict=True)
+            )
+            self.zoom = None if left_behind and wanted != self._fitted else self.zoom
             self._fitted = wanted
         elif hold == "slider":
             self._fitted = _held(self._fitted[0], wanted[0]), _held(self._fitted[1], wanted[1])

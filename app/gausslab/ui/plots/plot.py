@@ -179,7 +179,7 @@ class Plot(Canvas):
         elif key == Qt.Key.Key_Insert and self.drawing.add:
             self._place(self.drawing.add, middle)
         elif key in _ZOOMS:
-            self._zoom_by(middle, _ZOOMS[key])
+            self._zoom_by(self._pixel_of(hit) if hit else middle, _ZOOMS[key])
         elif key == Qt.Key.Key_0:
             self.reset_zoom()
         else:

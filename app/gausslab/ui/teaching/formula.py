@@ -71,6 +71,10 @@ class Formula(QWidget):
                 if self._wrapped
                 else QPointF(box.right() + 5, baseline)
             )
+            font, needed = painter.font(), QFontMetricsF(painter.font()).horizontalAdvance(self._line())
+            if needed > self.width() - at.x():
+                font.setPixelSize(max(int(font.pixelSize() * (self.width() - at.x()) / needed), 6))
+                painter.setFont(font)
             painter.drawText(at, self._line())
 
     def _line(self) -> str:

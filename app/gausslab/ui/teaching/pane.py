@@ -7,7 +7,7 @@ from gausslab.errors import InputError
 from gausslab.experiments.scheduler import Frame
 from gausslab.scenario.lessons import Lesson, lessons
 from gausslab.ui.teaching.prose import Prose
-from gausslab.ui.teaching.text import FACT, Block, bundled, parse
+from gausslab.ui.teaching.text import Block, bundled, parse
 from gausslab.ui.views.view import View
 from gausslab.ui.widgets import button, column, label, scrolling
 
@@ -20,7 +20,7 @@ def explanation(view: View, frame: Frame) -> tuple[tuple[Block, ...], dict[str, 
     try:
         return blocks, dict(view.facts(frame))
     except InputError:
-        return tuple(block for block in blocks if not FACT.search(block.text)), {}
+        return blocks, {}
 
 
 class TeachingPane(QFrame):
@@ -77,8 +77,8 @@ class TeachingPane(QFrame):
             self.title.setText(lesson.title)
             self.back.setEnabled(place > 1)
             self.next.setEnabled(place < len(course))
-            self._tell(False)
-            self._area.verticalScrollBar().setValue(0)
+        self._tell(False)
+        self._area.verticalScrollBar().setValue(0)
 
     def turn(self, steps: int) -> None:
         """With no lesson open, it turns to the first."""

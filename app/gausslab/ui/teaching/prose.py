@@ -33,6 +33,7 @@ class Prose(QWidget):
                 self._body.addWidget(widget)
         for block, widget in self.parts:
             text = block.filled(facts)
+            widget.setVisible(bool(text) or block.kind == "formula")
             if isinstance(widget, Formula):
                 widget.set_words(text)
             elif block.kind == "html":

@@ -28,9 +28,11 @@ class Block:
     only: str = ""
 
     def filled(self, facts: Mapping[str, str]) -> str:
-        """Facts can be the user's own text, so in HTML they are escaped."""
+        """Empty if one of its numbers does not exist. Facts can be the user's text, so HTML escapes them."""
+        if any(facts.get(name, NONE) == NONE for name in FACT.findall(self.text)):
+            return ""
         safe = escape if self.kind == "html" else str
-        return FACT.sub(lambda found: safe(facts.get(found[1], NONE)), self.text)
+        return FACT.sub(lambda found: safe(facts[found[1]]), self.text)
 
 
 @lru_cache(maxsize=64)

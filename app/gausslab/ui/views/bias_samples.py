@@ -94,7 +94,8 @@ def _one_of_three(which: int, frame: Frame) -> Drawing:
     across = marks.x_axis(truth, *(each.points for each in samples))
     up = marks.density_axis(truth, *(each.fit.sd_ml for each in samples), most=3.5)
     drawing = Drawing(
-        Axis("", across.span, origin=truth.origin), Axis("", (up.span[0] * 2, up.span[1]), names=())
+        Axis(truth.name if truth.origin else "", across.span, origin=truth.origin),
+        Axis("", (up.span[0] * 2, up.span[1]), names=()),
     )
     drawing.title = marks.assuming(truth, f"Sample {which + 1}")
     marks.true_density(drawing, truth, legend=which == 0)
@@ -155,4 +156,5 @@ SAMPLES = View(
         Panel("Where the variance goes", _bars),
     ),
     facts=lambda frame: marks.sample_facts(frame[THREE_SAMPLES][0]),
+    edited="samples",
 )

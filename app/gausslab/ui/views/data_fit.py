@@ -6,6 +6,7 @@ import numpy as np
 
 from gausslab.core.normality import SHAPIRO_LIMIT, p_text
 from gausslab.digits import NONE, number, percent, span
+from gausslab.errors import InputError
 from gausslab.experiments.pictures import DISTRIBUTION, Distribution
 from gausslab.experiments.report import COLUMN_REPORT
 from gausslab.experiments.scheduler import Frame
@@ -40,6 +41,7 @@ _CALLS = (  # numpy, pandas, R, Excel
 def _numbers(frame: Frame) -> list[KeyNumber]:
     report, scenario = frame[COLUMN_REPORT], frame.scenario
     fit, found, level = report.fit, report.intervals, percent(scenario.level)
+    unit = f" ({report.unit})" if report.unit else ""
     small = fit.n <= SHAPIRO_LIMIT
     p = (report.shape.shapiro if small else report.shape.jarque_bera).p
     numbers = [
@@ -50,14 +52,14 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
             code="column_report.fit.n",
         ),
         KeyNumber(
-            "Mean",
+            f"Mean{unit}",
             _location(fit.mean, fit.sd_ml).text,
             f"{level}: {span(found.mean, 3)}",
             "ml",
             "column_report.fit.mean",
         ),
         KeyNumber(
-            "Corrected standard deviation",
+            f"Corrected sd{unit}",
             number(fit.sd_corrected),
             f"{level}: {span(found.sd, 3)}",
             "corrected",
@@ -92,13 +94,16 @@ def _value_axis(found: Distribution, *cover: float) -> Axis:
 def _histogram(frame: Frame) -> Drawing:
     found, scenario = frame[DISTRIBUTION], frame.scenario
     fit = found.fit
+    limits = [
+        each - found.origin for each in (scenario.lower_limit, scenario.upper_limit) if each is not None
+    ]
+    near = [limit for limit in limits if abs(limit - found.centre) < 20 * fit.sd_ml]
     drawing = Drawing(
-        _value_axis(found), Axis("density", up_to(max(found.heights.max(), marks.peak(fit.sd_ml))))
+        _value_axis(found, *near), Axis("density", up_to(max(found.heights.max(), marks.peak(fit.sd_ml))))
     )
     drawing.bars("Data", found.edges, found.heights, wash(DATA, 0.16))
-    for limit in (scenario.lower_limit, scenario.upper_limit):
-        if limit is not None:
-            drawing.post("Limit", limit - found.origin, GUIDE.but(colour="bad", width=1.5))
+    for limit in limits:
+        drawing.post("Limit", limit, GUIDE.but(colour="bad", width=1.5))
     marks.bell(drawing, "ML (÷ N)", found.centre, fit.sd_ml, ML)
     marks.bell(drawing, "Corrected (÷ N−1)", found.centre, fit.sd_corrected, CORRECTED)
     if len(found.excluded_rows):
@@ -181,6 +186,11 @@ def _intervals(frame: Frame) -> Grid:
         report.fit.sd_ml,
         percent(scenario.content),
     )
+
+    if report.fit.degenerate:
+        raise InputError(
+            "Values without spread say nothing of how far the next might fall, so there are no intervals."
+        )
 
     def ends(*values: float) -> list[Cell]:
         return [_location(value, sd) for value in values]

@@ -254,5 +254,6 @@ LIKELIHOOD_VIEW = View(
         ),
     ),
     facts=_facts,
+    edited="points",
     automatic=_automatic,
 )

@@ -128,23 +128,32 @@ def simulated_number(label: str, estimate: Estimate[float], colour: str, code: s
     return KeyNumber(label, text, detail, colour, f"{code}.simulated")
 
 
+def digits_for(n: int) -> int:
+    """Enough to tell N from N−1."""
+    return max(len(str(n)) + 1, 4)
+
+
+def mean_text(sample: Sample) -> str:
+    return number(sample.mean, 3, sample.truth.sd / math.sqrt(sample.fit.n + 1))
+
+
 def truth_facts(truth: Truth) -> dict[str, str]:
     n = truth.n
     return {
         "n": f"{n:,}",
         "mean": number(truth.mean, 4, truth.sd),
         "variance": number(truth.variance, 4),
-        "factor": number((n - 1) / n, 4),
-        "expected_ml": number((n - 1) / n * truth.variance, 4),
+        "factor": number((n - 1) / n, digits_for(n)),
+        "expected_ml": number((n - 1) / n * truth.variance, digits_for(n)),
     }
 
 
 def sample_facts(sample: Sample) -> dict[str, str]:
     return truth_facts(sample.truth) | {
         "n": f"{sample.fit.n:,}",
-        "mean_ml": number(sample.mean, 4, sample.truth.sd),
-        "variance_ml": number(sample.fit.variance_ml, 4),
-        "variance_unbiased": number(sample.fit.variance_unbiased, 4),
+        "mean_ml": mean_text(sample),
+        "variance_ml": number(sample.fit.variance_ml, digits_for(sample.fit.n)),
+        "variance_unbiased": number(sample.fit.variance_unbiased, digits_for(sample.fit.n)),
         "mean_square": number(sample.mean_square, 4),
         "miss": number(sample.miss, 4),
     }

@@ -65,7 +65,7 @@ def _scatter(frame: Frame) -> Drawing:
     corrected = truth.in_view(fit.covariance_unbiased)
     reach = radius(share) * np.sqrt(corrected.diagonal())
     drawing = ellipses.truth_plane(truth, share, points, np.array([mean - reach, mean + reach]))
-    drawing.warning = fit.note
+    drawing.warning = fit.note + " Shrinkage (OAS) stays regular." * bool(fit.note and _shrinks(frame))
     if not truth.assumed:
         ellipses.true_ellipse(drawing, truth, share)
     half = principal_axes(ml) * radius(share)
@@ -144,7 +144,7 @@ def _statistics(frame: Frame) -> Grid:
     total, products = cloud.sums
     names = cloud.truth.names
     rows = [[name, *values] for name, values in zip(names, np.c_[total, products].tolist(), strict=True)]
-    title = f"Sufficient statistics of the {cloud.fit.n:,} points: Σx and Σxxᵀ"
+    title = f"Sufficient statistics of the {cloud.fit.n:,} points: sums, and sums of products"
     return Grid(("", "Σx", *(f"Σx·{name}" for name in names)), rows, title, cloud.fit.note)
 
 
@@ -233,6 +233,7 @@ SAMPLE = View(
         stack(Panel("Marginal across", partial(_marginal, 0)), Panel("Marginal up", partial(_marginal, 1))),
     ),
     facts=_facts,
+    edited="vectors",
     automatic=ellipses.inherited,
 )
 MATRICES = View(
@@ -249,6 +250,7 @@ MATRICES = View(
         Panel("Sufficient statistics", _statistics, 2),
     ),
     facts=_facts,
+    edited="vectors",
     automatic=ellipses.inherited,
 )
 SEQUENTIAL = View(
@@ -266,5 +268,6 @@ SEQUENTIAL = View(
         ),
     ),
     facts=lambda frame: joint_facts(frame[JOINT_PATH].truth) | {"n": f"{frame.statuses[JOINT_PATH].done:,}"},
+    edited="vectors",
     automatic=ellipses.inherited,
 )

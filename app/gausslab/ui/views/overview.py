@@ -49,17 +49,22 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
                 f"Simulated ML variance, N = {truth.n:,}", ml, "ml", f"bias_curve.variance_ml.{at}"
             ),
         ]
-    beside = f"corrected {number(fit.variance_unbiased, 4)} · {marks.truth_text(truth, truth.variance)}"
+    digits = marks.digits_for(fit.n)
+    beside = f"corrected {number(fit.variance_unbiased, digits)} · {marks.truth_text(truth, truth.variance)}"
     return [
         KeyNumber(
             "This sample: mean",
-            number(sample.mean, 4, truth.sd),
+            marks.mean_text(sample),
             marks.truth_text(truth, truth.mean, truth.sd),
             "ml",
             "sample.mean",
         ),
         KeyNumber(
-            "This sample: ML variance", number(fit.variance_ml, 4), beside, "ml", "sample.fit.variance_ml"
+            "This sample: ML variance",
+            number(fit.variance_ml, digits),
+            beside,
+            "ml",
+            "sample.fit.variance_ml",
         ),
         marks.simulated_number("Average ML variance", ml, "ml", f"bias_curve.variance_ml.{at}"),
         marks.simulated_number(
@@ -125,6 +130,7 @@ OVERVIEW = View(
         "Data": ("source", "column", "order"),
         "True distribution": marks.TRUTH_CONTROLS,
         "Experiment": ("n", "repeats", "stream", "seed"),
+        "Robbins–Monro gain": ("ready",),
     },
     key_numbers=_numbers,
     layout=stack(
@@ -140,4 +146,5 @@ OVERVIEW = View(
         ),
     ),
     facts=lambda frame: marks.sample_facts(frame[SAMPLE]),
+    edited="points",
 )

@@ -49,8 +49,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
 def _batch(frame: Frame) -> tuple[float, float]:
     """The fit to the whole stream at once, where running ML must end."""
     fit, run = frame[WHOLE_STREAM].fit, frame[TRACE]
-    altered = frame.scenario.jump or frame.scenario.points
-    usable = fit.n == run.total and (run.truth.assumed or not altered)
+    usable = fit.n == run.total and (run.truth.assumed or not frame.scenario.jump)
     return (fit.mean, fit.variance_ml) if usable else (np.nan, np.nan)
 
 
@@ -246,6 +245,7 @@ TRACES = View(
         row(Panel("The Gaussian so far", _gaussians, 4), _UPDATE, weight=5),
     ),
     facts=lambda frame: _facts(frame[TRACE]),
+    edited="points",
     automatic=lambda frame, scenario: _start(frame[TRACE], scenario),
 )
 RUNS = View(
@@ -273,5 +273,6 @@ ROOT = View(
         ),
     ),
     facts=lambda frame: _facts(frame[TRACE]),
+    edited="points",
     automatic=lambda frame, scenario: _start(frame[TRACE], scenario),
 )

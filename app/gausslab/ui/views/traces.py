@@ -46,7 +46,8 @@ def mean_traces(run: Sequential, names: tuple[str, ...], linear: bool, batch: fl
         true_mean(drawing, run)
     _traces(drawing, run, names, paths, batch)
     if run.failed_runs:
-        drawing.warning = failure_text(run)
+        lost = run.n[~np.isfinite(run.means["robbins-monro"].values)][0]
+        drawing.warning = f"{failure_text(run)} By step {lost:,} the mean has no value."
     return drawing
 
 
@@ -81,7 +82,7 @@ def _traces(
         drawing.line(title, run.n, path.values, style, legend=name != "running")
         drawing.dots("", run.n[-1:], path.values[-1:], style.but(symbol="o"))
     if run.failure:
-        drawing.post("", run.failure.step, GUIDE.but(colour="bad", width=1.5))
+        drawing.post("", run.failure.step, GUIDE.but(colour="bad", width=2))
 
 
 def _span(centre: float, unit: float, usual: list[float], *paths: Array | list[float]) -> Span:

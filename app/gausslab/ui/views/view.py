@@ -67,6 +67,7 @@ class View:
     key_numbers: Callable[[Frame], list[KeyNumber]]
     layout: Split | Panel
     facts: Callable[[Frame], Mapping[str, str]]  # the live numbers of the explanation
+    edited: str = ""  # the setting that holds the edited points which this view shows
     # The settings that the view works out for itself in this scenario, and what they come to in the frame.
     automatic: Callable[[Frame, Scenario], Mapping[str, float]] = lambda *_: {}
 

@@ -1,0 +1,53 @@
+"""Lays out boards and panels that are on no screen, for exports."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gausslab.errors import InputError
+from gausslab.experiments.scheduler import final_frame
+from gausslab.scenario.scenario import Scenario
+from gausslab.ui.panels.board import Board
+from gausslab.ui.panels.content import Grid
+from gausslab.ui.panels.panel import PanelCard
+from gausslab.ui.theme import look
+from gausslab.ui.views.catalogue import VIEWS
+
+_MOST_ROWS, _MOST_COLUMNS = 300, 40
+
+
+def board_for(scenario: Scenario, paused_at: Mapping[str, int] | None = None) -> Board:
+    view = VIEWS[scenario.view]
+    frame = final_frame(scenario, view.experiments, paused_at)
+    for fault in frame.faults:
+        raise fault
+    board = Board(view)
+    board.setContentsMargins(8, 8, 8, 8)
+    board.setFixedSize(look.px(1000), look.px(700))
+    board.display(frame)
+    _lay_out(board)
+    return board
+
+
+def whole_table(title: str, grid: Grid) -> PanelCard:
+    """A panel just large enough for every cell."""
+    if len(grid.rows) > _MOST_ROWS or len(grid.header) > _MOST_COLUMNS:
+        raise InputError(
+            f"A picture holds up to {_MOST_ROWS} rows and {_MOST_COLUMNS} columns. Export it as CSV."
+        )
+    panel = PanelCard(title, snug=False)
+    panel.display(grid)
+    assert panel.grid
+    size = panel.grid.fit_every_cell()
+    width = max(size.width(), panel.fontMetrics().horizontalAdvance(panel.title) + 70, 400) + 24
+    panel.setFixedSize(width, size.height() + look.px(70 if grid.warning else 40))
+    _lay_out(panel)
+    return panel
+
+
+def _lay_out(widget: QWidget) -> None:
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.show()
+    for _ in range(4):  # legends, axes and plots take their sizes from each other in turn
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
