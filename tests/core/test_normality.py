@@ -60,3 +60,13 @@ def test_order_statistics_fall_in_their_band():
 )
 def test_the_verdict(values, words):
     assert all(part in normality.verdict(shape(values), len(values)) for part in words.split(".*"))
+
+
+@pytest.mark.parametrize("n", [*range(3, 14), 25, 100, 999, 5000])
+def test_shapiro_wilk_agrees_with_scipy(n):
+    random = np.random.default_rng(n)
+    one_outlier, evenly_spaced = np.r_[np.zeros(n - 1), 1], np.arange(float(n))
+    for values in (random.normal(size=n), random.exponential(size=n), one_outlier, evenly_spaced):
+        found, expected = shape(values).shapiro, stats.shapiro(values)
+        assert found.statistic == pytest.approx(expected.statistic, abs=1e-8)
+        assert found.p == pytest.approx(expected.pvalue, rel=1e-4, abs=1e-6 * (n == 3))

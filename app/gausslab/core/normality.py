@@ -8,6 +8,7 @@ import scipy
 
 from gausslab.core.arrays import Array, Integers
 from gausslab.core.estimates import Fit, JointFit
+from gausslab.core.shapiro import shapiro_wilk
 from gausslab.core.theory import normal_distribution, normal_quantile
 
 SHAPIRO_LIMIT = 5_000  # Royston's p-value is calibrated up to here
@@ -59,8 +60,7 @@ def shape(values: Array, fit: Fit) -> Shape:
     # Under independence the lag-1 autocorrelation has mean −1/N and variance (N−2)²/(N²(N−1)).
     serial = Test(correlation, _two_sided((correlation + 1 / n) * n * math.sqrt(n - 1) / (n - 2)))
     if n <= SHAPIRO_LIMIT:
-        result = scipy.stats.shapiro(standardised(values, fit))
-        return Shape(Test(float(result.statistic), float(result.pvalue)), Test(), serial, skewness, excess)
+        return Shape(Test(*shapiro_wilk(standardised(values, fit))), Test(), serial, skewness, excess)
     statistic = n / 6 * (skewness**2 + excess**2 / 4)
     return Shape(Test(), Test(statistic, math.exp(-statistic / 2)), serial, skewness, excess)
 

@@ -9,12 +9,19 @@ from numpy.typing import ArrayLike
 from gausslab.core.arrays import Array
 
 Z95 = 1.959963984540054  # the standard normal's 97.5% quantile
+_SMALL_C4 = np.array(
+    [math.nan] + [math.gamma(k / 2 + 0.5) / math.gamma(k / 2) / (k / 2) ** 0.5 for k in range(1, 61)]
+)
 
 
 def c4(n: ArrayLike) -> Array:
-    """E[s]/σ = √(2/(N−1)) Γ(N/2)/Γ((N−1)/2), for Gaussian data. NaN at N = 1."""
-    half = freedom(n) / 2
-    return np.asarray(scipy.special.poch(half, 0.5) / np.sqrt(half), np.float64)
+    """E[s]/σ = √(2/(N−1)) Γ(N/2)/Γ((N−1)/2), for Gaussian data. NaN at N = 1.
+
+    From N = 62 on, Stirling's series for its logarithm is exact to the last digit.
+    """
+    h = freedom(n) / 2
+    series = np.exp(-1 / (8 * h) + 1 / (192 * h**3) - 1 / (640 * h**5) + 17 / (14336 * h**7))
+    return np.where(h <= 30, _SMALL_C4[np.nan_to_num(2 * h).clip(0, 60).astype(int)], series)
 
 
 def freedom(n: ArrayLike) -> Array:

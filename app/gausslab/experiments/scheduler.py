@@ -18,6 +18,7 @@ S = TypeVar("S")
 
 _SLICE = 0.008  # seconds of work between looks at the commands
 _FRAME = 1 / 30
+_LONG = 0.05  # seconds of work after which a run counts as long, and its rate is known
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Scheduler:
         self._slots: dict[Experiment[Any], _Slot] = {}
         self._problems: dict[Experiment[Any], Exception] = {}
         self._planned = self._halted = False
+        self._hurried = 0
         self._ticked = self._framed = self._strained = time.perf_counter()
 
     def show(self, scenario: Scenario, experiments: tuple[Experiment[Any], ...]) -> None:
@@ -137,24 +139,20 @@ class Scheduler:
                     self._playback.run(clock, min(now - self._ticked, 0.05), total, self._scenario)
             self._ticked = now
             behind = self._behind()
+            # The answer to a change does not wait for a long run, which still gets every fourth turn.
+            self._hurried = (self._hurried + 1) % 4 if prompted and self._playback.playing else 0
+            if self._hurried:
+                behind = [each for each in behind if each[1].worked < _LONG]
             for experiment, slot, goal in behind:
                 self._advance(experiment, slot, goal, _SLICE / len(behind))
-            straining = bool(self._behind())
-            now = time.perf_counter()
+            straining, busy, now = bool(self._behind()), self._busy(), time.perf_counter()
             if prompted or not straining:
                 self._strained = now
-            busy = self._busy()
             # Painting holds the interpreter, so the longer the work lasts the rarer the frames.
-            if (
-                straining
-                and not prompted
-                and now - self._framed < min(_FRAME + (now - self._strained) / 3, 0.25)
-            ):
+            elif now - self._framed < min(_FRAME + (now - self._strained) / 3, 0.25):
                 return None, 0
-            self._framed = now
-            return self._frame(busy), 0 if straining else max(
-                _FRAME - (now - self._ticked), 0
-            ) if busy else None
+            self._framed, rest = now, 0 if straining else max(_FRAME - (now - self._ticked), 0)
+            return self._frame(busy), rest if busy else None
 
     def _active(self) -> list[tuple[Experiment[Any], _Slot]]:
         if not self._planned:
@@ -221,7 +219,7 @@ class Scheduler:
                 results[experiment] = slot.read[1]
             except Exception as error:
                 self._problems[experiment] = error
-            rate = done / slot.worked if slot.worked > 0.05 else math.nan
+            rate = done / slot.worked if slot.worked > _LONG else math.nan
             statuses[experiment] = Status(experiment.clock, done, slot.total, rate)
         playing, positions = self._playback.playing, dict(self._playback.positions)
         return Frame(self._scenario, results | self._problems, statuses, playing, busy, positions)

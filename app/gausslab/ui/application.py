@@ -32,6 +32,7 @@ def run_window(file: Path | None) -> None:
         raise InputError(
             "There is no display to open the window on. See gausslab --help for what works without one."
         )
+    gc.disable()  # collecting while modules load finds nothing; the worker takes it over
     qt = application()
     from gausslab.ui.faults import report_fault
     from gausslab.ui.window import Window

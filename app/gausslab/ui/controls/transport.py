@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QProgressBar, QSizePolic
 from gausslab.digits import duration
 from gausslab.experiments.scheduler import Frame, Status
 from gausslab.ui.session import Session
-from gausslab.ui.widgets import button, label
+from gausslab.ui.widgets import button, label, tool_button
 
 _ALWAYS_TOLD = ("observations", "repetitions", "draws")
 
@@ -65,7 +65,11 @@ class StatusLine(QWidget):
         self.text, self.bar = label(kind="quiet"), QProgressBar(textVisible=False, maximum=1000)
         self.bar.setFixedWidth(140)
         self.bar.setAccessibleName("Progress")
-        self.cancel = button("Cancel", "Stop reading the file.", cancel_reading)
+        self.cancel = tool_button("Cancel", "Cancel", "Stop reading the file.", cancel_reading)
+        self.cancel.setObjectName("overlay")
+        self.cancel.setSizePolicy(
+            QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored
+        )  # or every plot would move
         line = QHBoxLayout(self)
         line.setContentsMargins(8, 0, 8, 0)
         self.message = label(kind="quiet")

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFontMetrics, QPainter, QShowEvent
 
 from gausslab.ui.plots.drawing import Axis, Drawing, Mark, Span
 from gausslab.ui.plots.items import new_item, update_item
@@ -79,7 +79,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self.redraw()
 
     def redraw(self) -> None:
-        if self.drawing is None or min(self.box.width(), self.box.height()) < 1:
+        if self.drawing is None or not self.isVisible() or min(self.box.width(), self.box.height()) < 1:
             return
         scales = self._scales(self.drawing)
         moved, self.scales = scales != self.scales, scales
@@ -105,6 +105,10 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             self.box.setRange(xRange=(0, scales[0].length), yRange=(0, scales[1].length), padding=0)
             self._set_axis("bottom", scales[0])
             self._set_axis("left", scales[1])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.redraw()
 
     def prepare_export(self, exporting: bool) -> None:
         self._fall.setCurrentTime(self._fall.duration())

@@ -15,6 +15,8 @@ from gausslab.ui.plots.drawing import NUMBERED, Kind, Mark, Style
 from gausslab.ui.plots.scale import Scale
 from gausslab.ui.theme import look
 
+_JAGGED = 125  # smooth curves have fewer points than this
+
 
 def pen_of(style: Style) -> QPen:
     pen = QPen(look.colour(style.colour, style.opacity), look.stroke(style.width))
@@ -75,9 +77,11 @@ def update_item(item: Any, mark: Mark, across: Scale, down: Scale, exporting: bo
     area.addRect(0, 0, across.length, down.length)
     if mark.kind == "line":
         # Qt strokes a long jagged path slowly, but its pieces quickly.
-        item.setSegmentedLineMode("on" if not style.dash and style.opacity == 1 and len(x) > 150 else "off")
+        item.setSegmentedLineMode(
+            "on" if not style.dash and style.opacity == 1 and len(x) > _JAGGED else "off"
+        )
         pen = pen_of(style)
-        if not style.dash and len(x) > 150:
+        if not style.dash and len(x) > _JAGGED:
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)
         pen.setCosmetic(style.width <= 1 and not (look.presenting or exporting))  # hairlines are quickest
         item.setData(*clip_line(x, y, across.length, down.length), pen=pen, connect="finite", antialias=True)

@@ -71,9 +71,6 @@ def _table(frame: Frame) -> Grid:
         ]
         for i in found.landmarks
     ]
-    rows += [[Shown(math.nan, "")] * 7] * (
-        len(str(frame.scenario.draws - 1)) + 1 - len(rows)
-    )  # keeps the plots still
     header = ("N", "ML mean", "error", "typical", "ML variance", "error", "typical")
     return Grid(header, rows, column_colours={2: "ml", 5: "ml"})
 
@@ -98,8 +95,11 @@ CONVERGENCE_VIEW = View(
     },
     key_numbers=_numbers,
     layout=stack(
-        row(*(Panel(f"Error of the ML {name}", partial(_errors, name)) for name in ("mean", "variance"))),
-        Panel("At each power of ten", _table, 0),
+        row(
+            *(Panel(f"Error of the ML {name}", partial(_errors, name)) for name in ("mean", "variance")),
+            weight=6,
+        ),
+        Panel("At each power of ten", _table, 5),
     ),
     facts=_facts,
 )
