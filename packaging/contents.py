@@ -12,7 +12,7 @@ Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the sourc
 # Imported by name while the program runs.
 HIDDEN_IMPORTS = [
     *("gausslab.api", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),
-    *("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"),
+    *("scipy.linalg", "scipy.special"),
 ]
 # Named by some library's optional code, and never run here.
 EXCLUDES = [
