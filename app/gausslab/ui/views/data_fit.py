@@ -67,7 +67,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
         ),
         KeyNumber(
             "Is it Gaussian?",
-            NONE if math.isnan(p) else p_text(p).replace("-", "−"),
+            NONE if math.isnan(p) else p_text(p).replace("e-0", "e-").replace("-", "−"),
             "Shapiro–Wilk" if small else "Jarque–Bera",
             "bad" if p < 0.05 else "ink",
         ),

@@ -100,7 +100,7 @@ def _sample(frame: Frame) -> Drawing:
 def _bias(frame: Frame) -> Drawing:
     bias = frame[BIAS_CURVE]
     n, per_variance = bias.n.astype(np.float64), 1 / bias.truth.variance
-    drawing = Drawing(marks.size_axis(n), Axis("average estimate ÷ σ²", (0.42 if n[0] > 1 else -0.06, 1.12)))
+    drawing = Drawing(marks.size_axis(n), Axis("average ÷ σ²", (0.42 if n[0] > 1 else -0.06, 1.12)))
     drawing.title = "Bias, assuming the fitted Gaussian" if bias.truth.assumed else ""
     drawing.post("", bias.truth.n, GUIDE)
     marks.simulated_curve(drawing, "ML, theory (N−1)/N", n, bias.variance_ml.mapped(per_variance), ML)

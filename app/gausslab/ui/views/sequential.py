@@ -240,7 +240,7 @@ TRACES = View(
                 "The variance",
                 lambda f: traces.variance_traces(f[TRACE], tuple(ESTIMATORS), _linear(f), _batch(f)[1]),
             ),
-            weight=8,
+            weight=6,
         ),
         row(Panel("The Gaussian so far", _gaussians, 4), _UPDATE, weight=5),
     ),
@@ -265,7 +265,7 @@ ROOT = View(
     controls=_controls("stream"),
     key_numbers=_numbers,
     layout=stack(
-        Panel("Seeking the θ at which the average score is zero", _scores, 8),
+        Panel("Seeking the θ at which the average score is zero", _scores, 6),
         row(
             Panel("The iterate", lambda f: traces.mean_traces(f[TRACE], ("robbins-monro",), _linear(f)), 4),
             _UPDATE,
