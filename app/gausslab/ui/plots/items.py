@@ -76,6 +76,8 @@ def update_item(item: Any, mark: Mark, across: Scale, down: Scale, exporting: bo
     area = QPainterPath()
     area.addRect(0, 0, across.length, down.length)
     if mark.kind == "line":
+        if np.isinf(mark.x).any() or np.isinf(mark.y).any():  # levels and posts are crisp on a pixel's middle
+            x, y = np.floor(x) + 0.5, np.floor(y) + 0.5
         # Qt strokes a long jagged path slowly, but its pieces quickly.
         item.setSegmentedLineMode(
             "on" if not style.dash and style.opacity == 1 and len(x) > _JAGGED else "off"
