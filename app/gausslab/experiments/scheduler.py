@@ -17,6 +17,7 @@ from gausslab.scenario.scenario import Scenario
 S = TypeVar("S")
 
 _SLICE = 0.008  # seconds of work between looks at the commands
+_FIRST_SLICE = 0.005  # and before the frame that answers one
 _FRAME = 1 / 30
 _LONG = 0.05  # seconds of work after which a run counts as long, and its rate is known
 
@@ -144,7 +145,7 @@ class Scheduler:
             if self._hurried:
                 behind = [each for each in behind if each[1].worked < _LONG]
             for experiment, slot, goal in behind:
-                self._advance(experiment, slot, goal, _SLICE / len(behind))
+                self._advance(experiment, slot, goal, (_FIRST_SLICE if prompted else _SLICE) / len(behind))
             straining, busy, now = bool(self._behind()), self._busy(), time.perf_counter()
             if prompted or not straining:
                 self._strained = now

@@ -30,7 +30,7 @@ class Worker(QObject):
         self._latest: list[tuple[Frame | Exception, int]] = []
         self._lock, self._painted = threading.Lock(), threading.Event()
         self._after_paint = QTimer(self, singleShot=True, interval=1)
-        self._after_paint.timeout.connect(self._painted.set)
+        self._after_paint.timeout.connect(self._resume)
         self._ready.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # Python collects cycles on any thread that allocates, but Qt objects must die on the GUI thread.
         gc.disable()
@@ -89,8 +89,11 @@ class Worker(QObject):
                 self.framed.emit(outcome, served)
             else:
                 self.failed.emit(outcome)
+        self._after_paint.start()
+
+    def _resume(self) -> None:
         for generation in (2, 1, 0):
             if gc.get_count()[generation] > (2000, 10, 20)[generation]:
                 gc.collect(generation)
                 break
-        self._after_paint.start()
+        self._painted.set()
