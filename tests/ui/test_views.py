@@ -81,6 +81,13 @@ def test_climb_rises_to_the_maximum_and_steps_back(app):
     assert candidate(app) == pytest.approx((statistics.fmean(x), statistics.pvariance(x)), rel=1e-14)
 
 
+def test_after_a_climb_the_fields_show_where_the_candidate_is(app):
+    app.show("likelihood", candidate_mean=9, climb=2)
+    field = app.control("candidate_mean").field
+    assert field.text() == ""
+    assert value(field.placeholderText()) == pytest.approx(candidate(app)[0], abs=1e-3)
+
+
 def test_rearranging_moves_the_points_but_not_the_surface(app):
     app.show("likelihood")
     points, contour = app.mark(OVER_DATA, "Points").x, app.mark(SURFACE, "95% contour")

@@ -26,6 +26,7 @@ class SourceControl(Control):
         super().__init__(session)
         self.chooser = Chooser("Data source", "Simulated data, your own, or a bundled example.")
         self.chooser.activated.connect(lambda: self._chosen(choose))
+        self.chooser.view().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.credit = label(kind="quiet", wrap=True)
         line = QHBoxLayout()
         line.setSpacing(5)

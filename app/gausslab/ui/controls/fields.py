@@ -156,6 +156,8 @@ class NumberControl(_Typed):
         value, automatic = getattr(self.session.scenario, self.name), self.session.automatic(self.name)
         if automatic is not None:
             value = automatic
+            if self._shown is not None:
+                self._write()
             self.field.setPlaceholderText(number(automatic, 3, math.nan if self.parameter.log else 0.1))
         if value is None or self.parameter.slider is None or self.slider.isSliderDown():
             return

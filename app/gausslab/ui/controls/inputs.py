@@ -35,7 +35,7 @@ class Chooser(QComboBox):
         self.initStyleOption(option)
         text = self.currentText() or self.placeholderText()
         option.currentText = self.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideMiddle, self.width() - 32
+            text, self.view().textElideMode(), self.width() - 32
         )
         painter = QStylePainter(self)
         with painter:
