@@ -13,9 +13,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 from scipy import ndimage, stats
 
+from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.offscreen import whole_table
+from gausslab.ui.teaching.formula import Formula
 from gausslab.ui.views.catalogue import VIEWS
-from tests.ui.driver import pixels, rest
+from tests.ui.driver import pixels, rest, until
 
 HOSTILE = "<b>x</b>,=1+1,g\n1,2,=2+2\n2,5,=2+2\n4,3,<i>k</i>\n7,1,<i>k</i>\n"
 
@@ -148,5 +150,19 @@ def test_a_report_on_data_holds_every_page(app, answers, tmp_path):
     app.show("data-fit")
     answers.path = tmp_path / "report.html"
     app.menu("Export report")
+    rest()
+    assert not [
+        widget
+        for widget in QApplication.topLevelWidgets()
+        if isinstance(widget, Board) and widget.view.tab == "data"
+    ]
     text = Page(answers.path.read_text("utf-8")).text
     assert all(words in text for words in ("tolerance", "np.var(x)", "Mardia", "Gentoo"))
+
+
+def test_a_formula_that_fills_its_width_and_has_no_words_paints(qtbot):
+    formula = Formula("x + " * 30 + "x")
+    qtbot.addWidget(formula)
+    formula.resize(120, 40)
+    until(lambda: formula.renderer)
+    assert np.ptp(pixels(formula)) > 30

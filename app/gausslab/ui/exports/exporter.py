@@ -1,6 +1,7 @@
 """The export commands: each asks where, then writes or copies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -36,7 +37,8 @@ class Exporter:
         menu.popup(at)
 
     def copy_picture(self, widget: QWidget) -> str:
-        QApplication.clipboard().setImage(pictures.image(_whole(widget)))
+        with _whole(widget) as whole:
+            QApplication.clipboard().setImage(pictures.image(whole))
         return "Copied the picture."
 
     def copy_numbers(self, panel: PanelCard) -> str:
@@ -52,7 +54,10 @@ class Exporter:
         return "Copied the Python."
 
     def figure(self, widget: QWidget, name: str) -> str:
-        widget = _whole(widget)
+        with _whole(widget) as whole:
+            return self._figure(whole, name)
+
+    def _figure(self, widget: QWidget, name: str) -> str:
         path = prompts.save_path(
             self._window, "Export a figure", name, {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
         )
@@ -77,11 +82,17 @@ class Exporter:
         return _write(path, report(board), "utf-8") if path and board.frame else ""
 
 
-def _whole(widget: QWidget) -> QWidget:
+@contextmanager
+def _whole(widget: QWidget) -> Iterator[QWidget]:
     """A table that scrolls on screen is pictured complete."""
-    if isinstance(widget, PanelCard) and isinstance(widget.content, Grid):
-        return whole_table(widget.title, widget.content)
-    return widget
+    if not (isinstance(widget, PanelCard) and isinstance(widget.content, Grid)):
+        yield widget
+        return
+    table = whole_table(widget.title, widget.content)
+    try:
+        yield table
+    finally:
+        table.deleteLater()
 
 
 def _write(path: Path, text: str, encoding: str) -> str:

@@ -40,7 +40,7 @@ def report(board: Board) -> str:
         boards = [board_for(frame.scenario.but(view=page.id)) for page in pages("data")]
     panels = [panel for each in boards if not each.notice.text() for panel in each.panels.values()]
     shown = dict.fromkeys(name for each in boards for name in settings_shown(each.view, frame.scenario))
-    return Template(resource("report.html").read_text("utf-8")).substitute(
+    page = Template(resource("report.html").read_text("utf-8")).substitute(
         title=escape(
             frame.scenario.data.name if frame.scenario.data and view.tab == "data" else view.full_title
         ),
@@ -50,6 +50,10 @@ def report(board: Board) -> str:
         panels="\n".join(map(_panel, panels)),
         explanation="\n".join(_block(block, facts) for block in blocks if "derivation:" not in block.text),
     )
+    for each in boards:
+        if each is not board:
+            each.deleteLater()
+    return page
 
 
 def _settings(scenario: Scenario, names: list[str]) -> list[tuple[str, str]]:

@@ -72,7 +72,7 @@ class Formula(QWidget):
                 else QPointF(box.right() + 5, baseline)
             )
             font, needed = painter.font(), QFontMetricsF(painter.font()).horizontalAdvance(self._line())
-            if needed > self.width() - at.x():
+            if needed > self.width() - at.x() > 0:
                 font.setPixelSize(max(int(font.pixelSize() * (self.width() - at.x()) / needed), 6))
                 painter.setFont(font)
             painter.drawText(at, self._line())
