@@ -10,20 +10,20 @@ from numpy.typing import ArrayLike
 
 from gausslab.core.estimates import Fit, JointFit, fit_joint, fit_one
 from gausslab.core.moments import Moments, as_rows
+from gausslab.engine.experiment import Experiment, Progress, finish
+from gausslab.engine.pool import one_blas_thread, open_pool
 from gausslab.errors import InputError
-from gausslab.experiments import report as reports
-from gausslab.experiments.bias import BIAS, BIAS_CURVE, ESTIMATOR_CURVES, MAX_N, Bias, bias_up_to
-from gausslab.experiments.cloud import CLOUD
-from gausslab.experiments.convergence import CONVERGENCE, Convergence
-from gausslab.experiments.covariance import COVARIANCE, PAIR_CURVE, SPECTRUM, AverageCovariance
-from gausslab.experiments.experiment import Experiment, Progress, finish
-from gausslab.experiments.joint_path import JOINT_PATH
-from gausslab.experiments.likelihood import LIKELIHOOD
-from gausslab.experiments.pictures import DISTRIBUTION, SCATTER
-from gausslab.experiments.pool import one_blas_thread, open_pool
-from gausslab.experiments.sample import SAMPLE, THREE_SAMPLES, WHOLE_STREAM
-from gausslab.experiments.sampling import SAMPLING
-from gausslab.experiments.sequential import ENSEMBLE, TRACE, Sequential
+from gausslab.experiments.data import report as reports
+from gausslab.experiments.data.distribution import DISTRIBUTION, SCATTER
+from gausslab.experiments.multivariate.covariance import COVARIANCE, PAIR_CURVE, SPECTRUM, AverageCovariance
+from gausslab.experiments.multivariate.joint_sample import CLOUD
+from gausslab.experiments.one_sample.convergence import CONVERGENCE, Convergence
+from gausslab.experiments.one_sample.likelihood import LIKELIHOOD
+from gausslab.experiments.one_sample.sample import SAMPLE, THREE_SAMPLES, WHOLE_STREAM
+from gausslab.experiments.repeated.bias import BIAS, BIAS_CURVE, ESTIMATOR_CURVES, MAX_N, Bias, bias_up_to
+from gausslab.experiments.repeated.sampling import SAMPLING
+from gausslab.experiments.sequential.joint_path import JOINT_PATH
+from gausslab.experiments.sequential.traces import ENSEMBLE, TRACE, Sequential
 from gausslab.scenario import storage
 from gausslab.scenario.parameters import Count
 from gausslab.scenario.scenario import Scenario
@@ -81,7 +81,7 @@ def fit(observations: ArrayLike | Moments) -> Fit | JointFit:
 
 def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
     """Reads a data file. Options: sheet, encoding, separator, decimal, header, first_row and last_row."""
-    from gausslab.tables import reader  # pandas is slow to import
+    from gausslab.tables.reading import reader  # pandas is slow to import
 
     _only(options, " ".join(vars(ReadOptions())))
     return reader.read_table(source if isinstance(source, bytes) else Path(source), ReadOptions(**options))

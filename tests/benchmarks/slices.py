@@ -6,7 +6,7 @@ import numpy as np
 
 from gausslab import Scenario, run
 from gausslab.api import EXPERIMENTS
-from gausslab.experiments.pool import open_pool
+from gausslab.engine.pool import open_pool
 
 LONG = Scenario(repeats=10**11, draws=10**11, stream=10**8)
 HEAVY = [

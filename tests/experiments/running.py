@@ -4,8 +4,9 @@ from dataclasses import fields, is_dataclass
 
 import numpy as np
 
-from gausslab.experiments.pool import open_pool
-from gausslab.experiments.selection import Selection
+from gausslab.core.observations import Observations
+from gausslab.engine.pool import open_pool
+from gausslab.experiments.data.selection import Selection
 from gausslab.tables.table import Column, Table
 
 
@@ -52,5 +53,5 @@ def assert_honest_errors(scores):
 
 
 def table_of(labels=(), **columns):
-    made = tuple(Column(name, np.array(values, float)) for name, values in columns.items())
+    made = tuple(Column(name, Observations(np.array(values, float))) for name, values in columns.items())
     return Table("test.csv", made, np.arange(2, len(made[0].values) + 2, dtype=np.int32), labels)

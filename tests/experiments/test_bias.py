@@ -6,9 +6,9 @@ from scipy import stats
 import gausslab
 from gausslab import Scenario
 from gausslab.core.populations import POPULATIONS
-from gausslab.experiments.bias import ESTIMATORS
-from gausslab.experiments.repetitions import block
-from gausslab.experiments.streams import Purpose, source
+from gausslab.engine.streams import Purpose, source
+from gausslab.experiments.repeated.bias import ESTIMATORS
+from gausslab.experiments.repeated.repetitions import block
 from tests.experiments.running import assert_honest_errors, assert_same_digits, z_scores
 
 NAMES = ("mean_ml", "variance_ml", "variance_unbiased", "sd_corrected")

@@ -6,7 +6,7 @@ import pytest
 import gausslab
 from gausslab import InputError, Scenario
 from gausslab.api import EXPERIMENTS
-from gausslab.experiments.pool import open_pool
+from gausslab.engine.pool import open_pool
 from gausslab.scenario.parameters import Choice, Count, Real, Switch
 from gausslab.scenario.scenario import PARAMETERS
 from tests.experiments.running import assert_same_digits, in_slices, table_of

@@ -6,8 +6,8 @@ from sklearn.covariance import oas
 
 import gausslab
 from gausslab import Scenario
-from gausslab.experiments.covariance import Draws
-from gausslab.experiments.streams import Purpose, Stream, source
+from gausslab.engine.streams import Purpose, Stream, source
+from gausslab.experiments.multivariate.covariance import Draws
 from tests.experiments.running import assert_honest_errors, table_of, z_scores
 
 

@@ -5,7 +5,7 @@ from scipy import stats
 
 import gausslab
 from gausslab import Scenario
-from gausslab.experiments.streams import Purpose, Stream, source
+from gausslab.engine.streams import Purpose, Stream, source
 from tests.experiments.running import assert_honest_errors, table_of, z_scores
 
 BASE = Scenario(mean=3, variance=4, seed=7)

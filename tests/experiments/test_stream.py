@@ -7,8 +7,8 @@ from scipy import stats
 
 import gausslab
 from gausslab import Scenario
-from gausslab.experiments.convergence import error_bands
-from gausslab.experiments.streams import Stream
+from gausslab.engine.streams import Stream
+from gausslab.experiments.one_sample.convergence import error_bands
 from gausslab.experiments.truth import Truth
 
 X = 3 + 2 * Stream(Scenario.seed).take(2_200_000)[:, 0]  # reaches into the third block

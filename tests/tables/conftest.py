@@ -1,6 +1,6 @@
 import pytest
 
-from gausslab.tables import delimited
+from gausslab.tables.reading import delimited
 
 
 @pytest.fixture(params=["cell by cell", "in bulk"])

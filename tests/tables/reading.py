@@ -2,7 +2,7 @@
 
 import math
 
-from gausslab.tables.reader import read_table
+from gausslab.tables.reading.reader import read_table
 from gausslab.tables.table import ReadOptions
 
 

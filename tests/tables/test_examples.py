@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from gausslab.errors import InputError
-from gausslab.tables.choice import measurement_columns
 from gausslab.tables.examples import examples, read_example
+from gausslab.tables.measurements import measurement_columns
 from tests.tables.reading import numbers, read
 
 PUBLISHED = {

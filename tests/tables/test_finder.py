@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from gausslab.errors import InputError
-from gausslab.tables.problems import AmbiguousError
+from gausslab.tables.reading.problems import AmbiguousError
 from tests.tables.reading import labels, numbers, read
 
 pytestmark = pytest.mark.usefixtures("either_parser")

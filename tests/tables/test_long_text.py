@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gausslab.errors import InputError
-from gausslab.tables import delimited, problems
-from gausslab.tables.reader import read_table
+from gausslab.tables.reading import delimited, problems
+from gausslab.tables.reading.reader import read_table
 from tests.tables.reading import labels, left_out, numbers, read
 
 ROWS = 60_000

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gausslab.tables.choice import measurement_columns
+from gausslab.tables.measurements import measurement_columns
 from tests.tables.reading import numbers, read
 
 pytestmark = pytest.mark.usefixtures("either_parser")

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from gausslab.errors import InputError
-from gausslab.tables.problems import AmbiguousError
+from gausslab.tables.reading.problems import AmbiguousError
 from tests.tables.reading import labels, left_out, numbers, read
 
 pytestmark = pytest.mark.usefixtures("either_parser")

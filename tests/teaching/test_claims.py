@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import gausslab
-from gausslab.experiments.edits import rearranged
+from gausslab.pages.edits import rearranged
 from gausslab.scenario.lessons import lessons
 from gausslab.ui.controls.schedule import READY
 

@@ -8,8 +8,9 @@ from PySide6.QtSvg import QSvgRenderer
 from gausslab import Scenario
 from gausslab.assets import resource
 from gausslab.digits import NONE
-from gausslab.experiments.edits import with_table
-from gausslab.experiments.scheduler import final_frame
+from gausslab.engine.scheduler import final_frame
+from gausslab.pages.catalogue import PAGES
+from gausslab.pages.edits import with_table
 from gausslab.scenario.lessons import lessons
 from gausslab.scenario.scenario import PARAMETERS
 from gausslab.tables.examples import read_example
@@ -18,11 +19,10 @@ from gausslab.ui.controls.sidebar import settings_shown
 from gausslab.ui.teaching.formula import formula_svg
 from gausslab.ui.teaching.pane import explanation
 from gausslab.ui.teaching.text import FACT, bundled, derivations, parse
-from gausslab.ui.views.catalogue import VIEWS
 
 # Each text, with the width in pixels that its formulas have.
 TEXTS = {
-    **{f"explanation {view}": (bundled("explanations", view), 225) for view in VIEWS},
+    **{f"explanation {view}": (bundled("explanations", view), 225) for view in PAGES},
     **{f"lesson {lesson.id}": (lesson.text, 225) for lesson in lessons()},
     **{f"derivation {name}": (text, 570) for name, (_, text) in derivations().items()},
 }
@@ -31,7 +31,7 @@ SMALL = Scenario(repeats=50, draws=1000, stream=50, runs=5)
 
 def check_named_controls(text, scenario):
     """A control that a text names in bold must be in the view's sidebar."""
-    view = VIEWS[scenario.view]
+    view = PAGES[scenario.view]
     offered = {PARAMETERS[name].label for name in settings_shown(view, scenario)}
     entries = [entry for section in view.controls.values() for entry in section]
     offered |= {button.label for entry in entries if isinstance(entry, tuple) for button in entry}
@@ -42,12 +42,12 @@ def check_named_controls(text, scenario):
 
 
 @pytest.mark.parametrize("source", ["simulated", "penguins"])
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", PAGES)
 def test_an_explanation_has_its_numbers_and_names_real_controls(view, source):
     scenario = SMALL.but(view=view)
     if source != "simulated":
         scenario = with_table(scenario, read_example(source)).but(group="species")
-    blocks, facts = explanation(VIEWS[view], final_frame(scenario, VIEWS[view].experiments))
+    blocks, facts = explanation(PAGES[view], final_frame(scenario, PAGES[view].experiments))
     text = "\n".join(block.text for block in blocks)
     assert all(facts[name] != NONE for name in FACT.findall(text))
     assert blocks[0].text == "What you are seeing" and "derivation:" in blocks[-1].text
@@ -56,11 +56,11 @@ def test_an_explanation_has_its_numbers_and_names_real_controls(view, source):
     check_named_controls(text, scenario)
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", PAGES)
 def test_with_the_users_data_nothing_is_true_or_can_be_dragged(view):
     text = " ".join(block.text for block in parse(bundled("explanations", view), with_data=True))
     assert not re.search(r"\b(true|truth|drag)", text, re.I)
-    if "repeats" in settings_shown(VIEWS[view], SMALL.but(view=view)):
+    if "repeats" in settings_shown(PAGES[view], SMALL.but(view=view)):
         assert "fitted Gaussian" in text and "at most 10,000" in text
 
 
@@ -84,6 +84,6 @@ def test_formulas_typeset_legibly_and_links_resolve(qapp, name):
 
 
 def test_every_explanation_has_a_view_and_every_derivation_is_reached_from_one():
-    assert {path.stem for path in resource("explanations").iterdir()} == set(VIEWS)
-    linked = re.findall(r"derivation:([\w-]+)", "".join(bundled("explanations", view) for view in VIEWS))
+    assert {path.stem for path in resource("explanations").iterdir()} == set(PAGES)
+    linked = re.findall(r"derivation:([\w-]+)", "".join(bundled("explanations", view) for view in PAGES))
     assert set(linked) == set(derivations())

@@ -2,7 +2,8 @@ import threading
 
 import pytest
 
-from gausslab.ui import faults, prompts
+from gausslab.ui import prompts
+from gausslab.ui.shell import faults
 from gausslab.ui.theme import apply_look
 from tests.ui.driver import Driver
 

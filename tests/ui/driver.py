@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from gausslab.ui.window import Window
+from gausslab.ui.shell.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -11,15 +11,15 @@ from PySide6.QtCore import QPoint, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QPushButton
 
+from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
-from gausslab.experiments.scheduler import final_frame
+from gausslab.pages.catalogue import PAGES
+from gausslab.pages.content import Words
 from gausslab.scenario.lessons import lessons
 from gausslab.ui import prompts
 from gausslab.ui.application import application
 from gausslab.ui.controls.fields import NumberControl, SwitchControl
 from gausslab.ui.exports.numbers import as_text, rows_of
-from gausslab.ui.panels.content import Words
-from gausslab.ui.views.catalogue import VIEWS
 from tests.ui.driver import LEFT, Driver, rest
 
 TEXTS = (
@@ -69,7 +69,7 @@ class RandomUser:
         }
 
     def run(self, actions, check_every=40):
-        weights = {self.slide: 8, self.type: 6, self.choose: 4, self.press: 6, self.point: 12, self.view: 6}
+        weights = {self.slide: 8, self.type: 6, self.choose: 4, self.press: 6, self.point: 12, self.page: 6}
         weights |= {
             self.command: 8,
             self.rare: 0.6,
@@ -99,7 +99,7 @@ class RandomUser:
         if app.session.frame.playing:
             app.finish()
         app.settle()
-        board, view = app.window.board, app.session.view
+        board, view = app.window.board, app.session.page
         fresh = final_frame(app.scenario, view.experiments, app.session.paused_at())
         assert board.frame.scenario == app.scenario
         assert not board.veil.isVisible()
@@ -171,7 +171,7 @@ class RandomUser:
         )()
 
     def view(self):
-        self.app.session.set(view=self.dice.choice(list(VIEWS)))
+        self.app.session.set(view=self.dice.choice(list(PAGES)))
 
     def command(self):
         self.app.menu(self.dice.choice(MENUS))

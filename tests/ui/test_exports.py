@@ -13,10 +13,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 from scipy import ndimage, stats
 
+from gausslab.pages.catalogue import PAGES
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.offscreen import whole_table
 from gausslab.ui.teaching.formula import Formula
-from gausslab.ui.views.catalogue import VIEWS
 from tests.ui.driver import pixels, rest, until
 
 HOSTILE = "<b>x</b>,=1+1,g\n1,2,=2+2\n2,5,=2+2\n4,3,<i>k</i>\n7,1,<i>k</i>\n"
@@ -115,7 +115,7 @@ def test_names_stay_text_everywhere(app, answers, tmp_path, capsys):
     (tmp_path / "names.csv").write_text(HOSTILE)
     app.open(tmp_path / "names.csv")
     answers.path = tmp_path / "report.html"
-    for view in VIEWS:
+    for view in PAGES:
         app.show(view, columns=["<b>x</b>", "=1+1"], group="g", repeats=100, draws=100, runs=5)
         rest(150 * view.startswith("data"))  # the explanation follows the plots
         for label in app.window.findChildren(QLabel):
@@ -154,7 +154,7 @@ def test_a_report_on_data_holds_every_page(app, answers, tmp_path):
     assert not [
         widget
         for widget in QApplication.topLevelWidgets()
-        if isinstance(widget, Board) and widget.view.tab == "data"
+        if isinstance(widget, Board) and widget.page.tab == "data"
     ]
     text = Page(answers.path.read_text("utf-8")).text
     assert all(words in text for words in ("tolerance", "np.var(x)", "Mardia", "Gentoo"))

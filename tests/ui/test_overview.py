@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from scipy import stats
 
 import gausslab
-from gausslab.experiments.bias import BIAS_CURVE
-from gausslab.experiments.sequential import TRACE
+from gausslab.experiments.repeated.bias import BIAS_CURVE
+from gausslab.experiments.sequential.traces import TRACE
 from gausslab.ui.theme import look
 from tests.ui.driver import LEFT, pixels, rest, until
 

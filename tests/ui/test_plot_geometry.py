@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gausslab.pages.drawing import Axis
 from gausslab.ui.plots.clipping import clip_line
-from gausslab.ui.plots.drawing import Axis
 from gausslab.ui.plots.scale import Scale
 
 coordinates = st.integers(-150, 250).map(lambda value: value + 0.5)

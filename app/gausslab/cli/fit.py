@@ -12,7 +12,7 @@ from gausslab.digits import number, percent, span
 from gausslab.tables.table import ReadOptions
 
 if TYPE_CHECKING:
-    from gausslab.experiments.report import ColumnReport, JointReport, Report
+    from gausslab.experiments.data.report import ColumnReport, JointReport, Report
 
 _WIDEST_MATRIX = 12  # a larger one is unreadable as text, and is in the JSON
 
@@ -35,8 +35,8 @@ _WIDEST_MATRIX = 12  # a larger one is unreadable as text, and is in the JSON
 def fit(file: str, as_json: bool, **options: Any) -> None:
     """Fit a Gaussian to each numeric column of FILE (- for standard input)."""
     from gausslab.api import report
-    from gausslab.tables.problems import MAX_BYTES
-    from gausslab.tables.reader import read_table
+    from gausslab.tables.reading.problems import MAX_BYTES
+    from gausslab.tables.reading.reader import read_table
 
     reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
     source, name = (

@@ -73,7 +73,7 @@ def lessons(as_json: bool) -> None:
 @click.option("--theme", type=Typed(Choice("Theme", "", {"light": "", "dark": ""})), default="light")
 def figure(source: str, out: Path, scale: float, theme: str) -> None:
     """Draw the finished view of a lesson or a saved scenario."""
-    from gausslab.ui.figure import draw_figure
+    from gausslab.ui.exports.headless import draw_figure
 
     draw_figure(source, out, scale, theme)
 
@@ -81,7 +81,7 @@ def figure(source: str, out: Path, scale: float, theme: str) -> None:
 @gausslab.command("self-test")
 def self_test() -> None:
     """Check every experiment, reader and exporter against known values."""
-    from gausslab.cli.self_test import run_checks
+    from gausslab.self_test.runner import run_checks
 
     if not run_checks():
         raise click.exceptions.Exit(1)

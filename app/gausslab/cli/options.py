@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+from gausslab.engine.pool import THREADS
 from gausslab.errors import InputError
-from gausslab.experiments.pool import THREADS
 from gausslab.scenario.parameters import Choice, Count, Matrix, Parameter, Switch
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from gausslab.core.tallies import Estimate
 from gausslab.digits import number, with_error
-from gausslab.experiments.experiment import Progress
+from gausslab.engine.experiment import Progress
 from gausslab.version import __version__
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")

@@ -8,7 +8,7 @@ import numpy as np
 from gausslab.cli.options import flag, given, settings, simulated
 from gausslab.cli.output import beside_theory, print_json, print_line, print_table, progress_bar, provenance
 from gausslab.digits import number
-from gausslab.experiments.bias import MAX_N
+from gausslab.experiments.repeated.bias import MAX_N
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 
 _LEGEND = "simulated ± standard error (exact theory)"

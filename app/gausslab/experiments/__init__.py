@@ -1,1 +1,1 @@
-"""Seeded blocks on a thread pool, merged into snapshots that are ready to draw."""
+"""What is simulated or fitted, by subject."""

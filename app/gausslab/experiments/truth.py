@@ -9,7 +9,7 @@ import numpy as np
 from gausslab.core.arrays import Array
 from gausslab.core.covariance import autoregressive, equal_correlation, split
 from gausslab.errors import InputError
-from gausslab.experiments.selection import all_columns, first_column
+from gausslab.experiments.data.selection import all_columns, first_column
 from gausslab.scenario.scenario import FAR, MAX_DIM, Scenario
 
 MAX_ASSUMED_N = 10_000  # samples simulated for the user's data are no larger; the bias is 0.01% by then

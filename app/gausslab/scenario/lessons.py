@@ -12,8 +12,8 @@ from gausslab.errors import InputError
 from gausslab.scenario import storage
 from gausslab.scenario.parameters import Name, Switch
 from gausslab.scenario.scenario import Scenario
-from gausslab.tables.choice import measurement_columns
 from gausslab.tables.examples import read_example
+from gausslab.tables.measurements import measurement_columns
 
 SUFFIX = ".md"
 _MAX_BYTES = 10**6

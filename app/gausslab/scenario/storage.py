@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gausslab.core.observations import Observations
 from gausslab.errors import InputError
 from gausslab.files import replacing
 from gausslab.scenario.parameters import Count, Name
@@ -107,7 +108,11 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
     text = _TEXT.checked
     lines = _array(archive, "lines.npy", np.int32)
     columns = tuple(
-        Column(text(column["name"]), _array(archive, f"column{index}.npy", np.float64), text(column["unit"]))
+        Column(
+            text(column["name"]),
+            Observations(_array(archive, f"column{index}.npy", np.float64)),
+            text(column["unit"]),
+        )
         for index, column in enumerate(described["columns"])
     )
     labels = tuple(

@@ -26,7 +26,7 @@ def examples() -> tuple[Example, ...]:
 
 def read_example(id: str) -> Table:
     """The table, named by the example's title."""
-    from gausslab.tables.reader import read_table
+    from gausslab.tables.reading.reader import read_table
 
     for example in examples():
         if example.id == id:

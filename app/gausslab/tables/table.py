@@ -6,6 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from gausslab.core.observations import Observations
+
 ONE_COLUMN = "none"  # the separator of a file whose lines are not split
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 DECIMALS = {"point": ".", "comma": ","}
@@ -64,11 +66,16 @@ class Glimpse:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One finite float64 per row, with NaN where the cell is missing or was left out."""
+    """One observation per row."""
 
     name: str
-    values: NDArray[np.float64]
+    observations: Observations
     unit: str = ""
+
+    @property
+    def values(self) -> NDArray[np.float64]:
+        """Finite numbers, with NaN where the cell is missing, was left out or gives no exact value."""
+        return self.observations.values
 
 
 @dataclass(frozen=True, eq=False)

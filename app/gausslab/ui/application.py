@@ -34,8 +34,8 @@ def run_window(file: Path | None) -> None:
         )
     gc.disable()  # collecting while modules load finds nothing; the worker takes it over
     qt = application()
-    from gausslab.ui.faults import report_fault
-    from gausslab.ui.window import Window
+    from gausslab.ui.shell.faults import report_fault
+    from gausslab.ui.shell.window import Window
 
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "GaussLab", "GaussLab"))
     sys.excepthook = lambda kind, error, traceback: report_fault(window, error)

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from gausslab.tables import reader
+from gausslab.tables.reading import reader
 from gausslab.tables.table import ReadOptions
 from gausslab.ui.importing.importer import Importer
 from tests.tables.reading import numbers

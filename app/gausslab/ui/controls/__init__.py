@@ -1,1 +1,1 @@
-"""The left of the window: the controls of the visible view."""
+"""The left of the window: the controls of the visible page."""

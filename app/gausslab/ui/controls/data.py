@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
-from gausslab.experiments.edits import with_columns
 from gausslab.experiments.truth import coordinate_names, dimension, pair_of
+from gausslab.pages.edits import with_columns
 from gausslab.scenario.scenario import PARAMETERS
 from gausslab.tables.examples import examples
 from gausslab.tables.table import Table
 from gausslab.ui.controls.fields import Control
 from gausslab.ui.controls.inputs import Chooser, beside
-from gausslab.ui.session import Session
+from gausslab.ui.shell.session import Session
 from gausslab.ui.widgets import button, column, describe, label, tool_button
 
 SIMULATED, LOADED, FILE = "simulated", "loaded", "file"
@@ -48,7 +48,7 @@ class SourceControl(Control):
         data = self.session.scenario.data
         self.chooser.offer(options, LOADED if data else SIMULATED)
         self.credit.setText(f"{example.credit} {example.licence}" if example else "")
-        self.credit.setVisible(bool(example and data) and self.session.view.tab == "data")
+        self.credit.setVisible(bool(example and data) and self.session.page.tab == "data")
 
     def _chosen(self, choose: Callable[[str], None]) -> None:
         choose(self.chooser.currentData())
@@ -56,7 +56,7 @@ class SourceControl(Control):
 
 
 class Invitation(QWidget):
-    """What the Data view offers while there are no data."""
+    """What the Data tab offers while there are no data."""
 
     def __init__(self, choose: Callable[[str], None]) -> None:
         super().__init__()

@@ -19,7 +19,7 @@ from gausslab.errors import InputError
 from gausslab.scenario.parameters import Choice, Count, Real
 from gausslab.scenario.scenario import PARAMETERS
 from gausslab.ui.controls.inputs import NOTCHES, Chooser, Slider, beside
-from gausslab.ui.session import Session
+from gausslab.ui.shell.session import Session
 from gausslab.ui.theme import look
 from gausslab.ui.widgets import column, describe, label
 
@@ -100,7 +100,7 @@ class _Typed(Control):
             self._write()
 
     def _given(self) -> Any:
-        """The setting, or None while the view works it out for itself."""
+        """The setting, or None while the page works it out for itself."""
         return (
             getattr(self.session.scenario, self.name) if self.session.automatic(self.name) is None else None
         )

@@ -2,10 +2,10 @@
 
 from dataclasses import astuple
 
-from gausslab.experiments.recipe import schedule_of
+from gausslab.experiments.sequential.robbins_monro import schedule_of
 from gausslab.ui.controls.fields import Control
 from gausslab.ui.controls.inputs import Chooser
-from gausslab.ui.session import Session
+from gausslab.ui.shell.session import Session
 from gausslab.ui.widgets import describe, label, set_kind
 
 _BASE = {

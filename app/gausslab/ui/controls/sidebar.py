@@ -1,4 +1,4 @@
-"""The controls of one view. Only those that affect it, as it is set now, are shown."""
+"""The controls of one page. Only those that affect it, as it is set now, are shown."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 from gausslab.errors import InputError
 from gausslab.experiments.truth import dimension
+from gausslab.pages.page import Button, Page
 from gausslab.scenario.parameters import Choice, Matrix, Switch
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 from gausslab.ui.controls.data import ColumnControl, ColumnsControl, CoordinateControl, SourceControl
 from gausslab.ui.controls.fields import ChoiceControl, Control, MatrixControl, NumberControl, SwitchControl
 from gausslab.ui.controls.schedule import ConditionsControl, ReadyControl
-from gausslab.ui.session import Session
-from gausslab.ui.views.view import Button, View
+from gausslab.ui.shell.session import Session
 from gausslab.ui.widgets import button, column, label
 
 _ALIASES = {
@@ -74,14 +74,14 @@ class ButtonsControl(Control):
 
 
 class Sidebar(QWidget):
-    def __init__(self, view: View, session: Session, choose_source: Callable[[str], None]) -> None:
+    def __init__(self, page: Page, session: Session, choose_source: Callable[[str], None]) -> None:
         super().__init__()
         self._session, self._choose_source = session, choose_source
         self.controls: dict[str, Control] = {}
         self._sections: list[tuple[QLabel, list[str]]] = []
         layout = column(self, spacing=6)
         layout.setContentsMargins(11, 3, 11, 8)
-        for title, entries in view.controls.items():
+        for title, entries in page.controls.items():
             heading = label(title, "section")
             heading.setContentsMargins(0, 7, 0, 0)
             layout.addWidget(heading)
@@ -129,8 +129,8 @@ class Sidebar(QWidget):
         return kinds.get(type(parameter), NumberControl)(session, name)
 
 
-def settings_shown(view: View, scenario: Scenario) -> list[str]:
-    """The names of the plain settings that the view offers now."""
-    entries = [entry for section in view.controls.values() for entry in section if isinstance(entry, str)]
+def settings_shown(page: Page, scenario: Scenario) -> list[str]:
+    """The names of the plain settings that the page offers now."""
+    entries = [entry for section in page.controls.values() for entry in section if isinstance(entry, str)]
     names = [_ALIASES.get(entry, entry) for entry in entries if applies(entry, scenario)]
     return [name for name in names if name in PARAMETERS and name not in ("columns", "group")]

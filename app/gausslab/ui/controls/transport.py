@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
 from gausslab.digits import duration
-from gausslab.experiments.scheduler import Frame, Status
-from gausslab.ui.session import Session
+from gausslab.engine.scheduler import Frame, Status
+from gausslab.ui.shell.session import Session
 from gausslab.ui.widgets import button, label, tool_button
 
 _ALWAYS_TOLD = ("observations", "repetitions", "draws")
@@ -43,7 +43,7 @@ class Transport(QWidget):
         grid.addWidget(self.reset, 2, 2)
 
     def follow(self) -> None:
-        frame, clocked = self._session.frame, any(each.clock for each in self._session.view.experiments)
+        frame, clocked = self._session.frame, any(each.clock for each in self._session.page.experiments)
         unfinished = frame is not None and any(
             status.done < status.total for status in frame.statuses.values()
         )
@@ -54,8 +54,8 @@ class Transport(QWidget):
         self.run.setVisible(clocked or unfinished)
         self.back.setVisible(clocked)
         self.step.setVisible(clocked)
-        self.new_sample.setVisible(self._session.view.tab != "data")
-        scenario, field = self._session.scenario, self._session.view.edited
+        self.new_sample.setVisible(self._session.page.tab != "data")
+        scenario, field = self._session.scenario, self._session.page.edited
         self.edited.setVisible(bool(field and getattr(scenario, field)) and scenario.data is None)
 
 

@@ -9,11 +9,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gausslab.files import replacing
+from gausslab.pages.content import Grid
 from gausslab.ui import prompts
-from gausslab.ui.exports import pictures
+from gausslab.ui.exports import figures
 from gausslab.ui.exports.numbers import as_text, rows_of
 from gausslab.ui.panels.board import Board
-from gausslab.ui.panels.content import Grid
 from gausslab.ui.panels.offscreen import whole_table
 from gausslab.ui.panels.panel import PanelCard
 
@@ -38,7 +38,7 @@ class Exporter:
 
     def copy_picture(self, widget: QWidget) -> str:
         with _whole(widget) as whole:
-            QApplication.clipboard().setImage(pictures.image(whole))
+            QApplication.clipboard().setImage(figures.image(whole))
         return "Copied the picture."
 
     def copy_numbers(self, panel: PanelCard) -> str:
@@ -50,7 +50,7 @@ class Exporter:
 
         if board.frame is None:
             return ""
-        QApplication.clipboard().setText(snippet(board.view, board.frame, table_code))
+        QApplication.clipboard().setText(snippet(board.page, board.frame, table_code))
         return "Copied the Python."
 
     def figure(self, widget: QWidget, name: str) -> str:
@@ -66,7 +66,7 @@ class Exporter:
         )
         if not (path and scale):
             return ""
-        pictures.save_picture(widget, path, scale)
+        figures.save_picture(widget, path, scale)
         return f"Saved {path.name}."
 
     def numbers(self, panel: PanelCard) -> str:
@@ -78,7 +78,7 @@ class Exporter:
     def report(self, board: Board) -> str:
         from gausslab.ui.exports.report import report
 
-        path = prompts.save_path(self._window, "Export a report", board.view.id, {"Web page": ".html"})
+        path = prompts.save_path(self._window, "Export a report", board.page.id, {"Web page": ".html"})
         return _write(path, report(board), "utf-8") if path and board.frame else ""
 
 

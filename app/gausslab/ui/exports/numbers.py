@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gausslab.ui.panels.content import Cell, Content, Grid, Measured, Shown
-from gausslab.ui.plots.drawing import Drawing
+from gausslab.pages.content import Cell, Content, Grid, Measured, Shown
+from gausslab.pages.drawing import Drawing
 
 Row = Sequence[str | float]
 _EXTRA = {"band": "upper edge", "bars": "bar width"}

@@ -1,4 +1,4 @@
-"""One self-contained HTML page with a view's settings, results, figures and explanation."""
+"""One self-contained HTML file with a page's settings, results, figures and explanation."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
@@ -9,40 +9,40 @@ from string import Template
 import numpy as np
 
 from gausslab.assets import resource
-from gausslab.experiments.edits import EDITED
+from gausslab.pages.catalogue import pages
+from gausslab.pages.content import Grid, Words, text_of
+from gausslab.pages.edits import EDITED
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 from gausslab.ui.controls.sidebar import settings_shown
-from gausslab.ui.exports.pictures import picture
+from gausslab.ui.exports.figures import picture
 from gausslab.ui.panels.board import Board
-from gausslab.ui.panels.content import Grid, Words, text_of
 from gausslab.ui.panels.offscreen import board_for
 from gausslab.ui.panels.panel import PanelCard
 from gausslab.ui.teaching.formula import formula_svg
 from gausslab.ui.teaching.pane import explanation
 from gausslab.ui.teaching.text import Block
-from gausslab.ui.views.catalogue import pages
 from gausslab.version import __version__
 
 
 def report(board: Board) -> str:
     assert board.frame
-    view, frame = board.view, board.frame
+    page, frame = board.page, board.frame
     numbers = [(card.number.label, card.number.text, card.number.detail) for card in board.cards]
     progress = [
         (s.clock or "draws", f"{s.done:,} of {s.total:,}")
         for s in frame.statuses.values()
         if s.done < s.total
     ]
-    blocks, facts = explanation(view, frame)
+    blocks, facts = explanation(page, frame)
     blocks = tuple(takewhile(lambda block: block.text != "Try", blocks))
     boards = [board]
-    if view.tab == "data":  # whoever asks about their data wants all that is known of them
-        boards = [board_for(frame.scenario.but(view=page.id)) for page in pages("data")]
+    if page.tab == "data":  # whoever asks about their data wants all that is known of them
+        boards = [board_for(frame.scenario.but(view=each.id)) for each in pages("data")]
     panels = [panel for each in boards if not each.notice.text() for panel in each.panels.values()]
-    shown = dict.fromkeys(name for each in boards for name in settings_shown(each.view, frame.scenario))
-    page = Template(resource("report.html").read_text("utf-8")).substitute(
+    shown = dict.fromkeys(name for each in boards for name in settings_shown(each.page, frame.scenario))
+    html = Template(resource("report.html").read_text("utf-8")).substitute(
         title=escape(
-            frame.scenario.data.name if frame.scenario.data and view.tab == "data" else view.full_title
+            frame.scenario.data.name if frame.scenario.data and page.tab == "data" else page.full_title
         ),
         versions=f"GaussLab {__version__}, numpy {np.__version__}",
         settings=_table((), _settings(frame.scenario, list(shown)) + progress),
@@ -53,7 +53,7 @@ def report(board: Board) -> str:
     for each in boards:
         if each is not board:
             each.deleteLater()
-    return page
+    return html
 
 
 def _settings(scenario: Scenario, names: list[str]) -> list[tuple[str, str]]:

@@ -3,20 +3,20 @@
 import re
 
 from gausslab.api import EXPERIMENTS
-from gausslab.experiments.scheduler import Frame
-from gausslab.ui.views.view import View
+from gausslab.engine.scheduler import Frame
+from gausslab.pages.page import Page
 
 
-def snippet(view: View, frame: Frame, table_code: str) -> str:
+def snippet(page: Page, frame: Frame, table_code: str) -> str:
     """`table_code` is an expression that gives the scenario's table, if it has one."""
-    scenario, numbers = frame.scenario, [number for number in view.key_numbers(frame) if number.code]
+    scenario, numbers = frame.scenario, [number for number in page.key_numbers(frame) if number.code]
     settings = {name: repr(value) for name, value in scenario.changes().items()}
     if scenario.data is not None:
         settings["data"] = table_code
     lines = ["import gausslab", "", "scenario = gausslab.Scenario("]
     lines += [f"    {name}={value}," for name, value in settings.items()] + [")"]
     for name, experiment in EXPERIMENTS.items():
-        if experiment in view.experiments and any(
+        if experiment in page.experiments and any(
             re.search(rf"\b{name}\b", number.code) for number in numbers
         ):
             status = frame.statuses[experiment]

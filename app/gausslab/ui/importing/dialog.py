@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from gausslab.errors import InputError
-from gausslab.tables.problems import AmbiguousError, excerpt
+from gausslab.tables.reading.problems import AmbiguousError, excerpt
 from gausslab.tables.table import AUTOMATIC, Glimpse, ReadOptions, Table
 from gausslab.ui.importing.form import OptionsForm
 from gausslab.ui.importing.models import LinedModel, ReadModel, SourceModel

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from gausslab.tables.problems import AmbiguousError
+from gausslab.tables.reading.problems import AmbiguousError
 from gausslab.tables.table import AUTOMATIC, ReadOptions, Table
 from gausslab.ui.importing.dialog import PreviewDialog
 from gausslab.ui.importing.job import ReadJob

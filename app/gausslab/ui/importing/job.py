@@ -22,7 +22,7 @@ class ReadJob(threading.Thread):
 
     def run(self) -> None:
         try:
-            from gausslab.tables.reader import glimpse, read_table
+            from gausslab.tables.reading.reader import glimpse, read_table
 
             if self.preview:
                 self.glimpse = glimpse(self.source, self.options)

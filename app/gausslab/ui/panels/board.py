@@ -1,19 +1,19 @@
-"""Lays out one view's key numbers and panels, and shows frames in them."""
+"""Lays out one page's key numbers and panels, and shows frames in them."""
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QWidget
 
+from gausslab.engine.scheduler import Frame
 from gausslab.errors import InputError
-from gausslab.experiments.scheduler import Frame
-from gausslab.ui.panels.content import Content, Words
+from gausslab.pages.content import Content, Words
+from gausslab.pages.page import Page, Panel, Split
 from gausslab.ui.panels.key_numbers import KeyNumberCard, widths
 from gausslab.ui.panels.panel import PanelCard
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.theme import look
-from gausslab.ui.views.view import Panel, Split, View
 from gausslab.ui.widgets import card, column, label
 
 GAP = 8
@@ -33,9 +33,9 @@ class Board(QWidget):
     row_chosen = Signal(int, QPoint)
     menu_wanted = Signal(object, QPoint)  # the panel, and where
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, page: Page) -> None:
         super().__init__()
-        self.view = view
+        self.page = page
         self.frame: Frame | None = None
         self.panels: dict[Panel, PanelCard] = {}
         self.cards: list[KeyNumberCard] = []
@@ -46,7 +46,7 @@ class Board(QWidget):
         self.under_notice.addWidget(self.notice)
         self._notice_card.hide()
         self._numbers = QHBoxLayout()
-        self._arrange(view.layout, column(self._panels, spacing=GAP))
+        self._arrange(page.layout, column(self._panels, spacing=GAP))
         layout = column(self, spacing=GAP)
         layout.addLayout(self._numbers)
         layout.addWidget(self._panels, 1)
@@ -88,7 +88,7 @@ class Board(QWidget):
 
     def _show_numbers(self, frame: Frame) -> None:
         try:
-            numbers = self.view.key_numbers(frame)
+            numbers = self.page.key_numbers(frame)
         except InputError:
             numbers = []
         while len(self.cards) > len(numbers):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from gausslab.ui.panels.content import KeyNumber
+from gausslab.pages.content import KeyNumber
 from gausslab.ui.theme import look
 from gausslab.ui.widgets import describe
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gausslab.ui.plots.drawing import Drawing, Kind, Style
+from gausslab.pages.drawing import Drawing, Kind, Style
 from gausslab.ui.plots.items import pen_of, symbol_paint
 from gausslab.ui.theme import look
 

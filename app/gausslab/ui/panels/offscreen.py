@@ -5,24 +5,24 @@ from collections.abc import Mapping
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
-from gausslab.experiments.scheduler import final_frame
+from gausslab.pages.catalogue import PAGES
+from gausslab.pages.content import Grid
 from gausslab.scenario.scenario import Scenario
 from gausslab.ui.panels.board import Board
-from gausslab.ui.panels.content import Grid
 from gausslab.ui.panels.panel import PanelCard
 from gausslab.ui.theme import look
-from gausslab.ui.views.catalogue import VIEWS
 
 _MOST_ROWS, _MOST_COLUMNS = 300, 40
 
 
 def board_for(scenario: Scenario, paused_at: Mapping[str, int] | None = None) -> Board:
-    view = VIEWS[scenario.view]
-    frame = final_frame(scenario, view.experiments, paused_at)
+    page = PAGES[scenario.view]
+    frame = final_frame(scenario, page.experiments, paused_at)
     for fault in frame.faults:
         raise fault
-    board = Board(view)
+    board = Board(page)
     board.setContentsMargins(8, 8, 8, 8)
     board.setFixedSize(look.px(1000), look.px(700))
     board.display(frame)

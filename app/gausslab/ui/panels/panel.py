@@ -4,11 +4,11 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
 
-from gausslab.ui.panels.content import Content, Grid, Words
+from gausslab.pages.content import Content, Grid, Words
+from gausslab.pages.drawing import Drawing
 from gausslab.ui.panels.grid_view import GridView
 from gausslab.ui.panels.legend import Legend
 from gausslab.ui.plots.canvas import Hold
-from gausslab.ui.plots.drawing import Drawing
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.widgets import column, label, tool_button
 

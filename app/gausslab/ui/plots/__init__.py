@@ -1,1 +1,1 @@
-"""Plots: what a view asks to have drawn, and the pyqtgraph widget that draws it."""
+"""The pyqtgraph widget that draws a page's drawings."""

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QFontMetrics, QPainter, QShowEvent
 
-from gausslab.ui.plots.drawing import Axis, Drawing, Mark, Span
+from gausslab.pages.drawing import Axis, Drawing, Mark, Span
 from gausslab.ui.plots.items import new_item, update_item
 from gausslab.ui.plots.scale import Scale, extent
 from gausslab.ui.theme import look

@@ -10,8 +10,8 @@ from PySide6.QtGui import QBrush, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from gausslab.core.arrays import Array
+from gausslab.pages.drawing import NUMBERED, Kind, Mark, Style
 from gausslab.ui.plots.clipping import clip_line
-from gausslab.ui.plots.drawing import NUMBERED, Kind, Mark, Style
 from gausslab.ui.plots.scale import Scale
 from gausslab.ui.theme import look
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
 from gausslab.digits import number
+from gausslab.pages.drawing import Mark, Place, Style
 from gausslab.ui.plots.canvas import Canvas
-from gausslab.ui.plots.drawing import Mark, Place, Style
 from gausslab.ui.plots.items import new_item, update_item
 from gausslab.ui.plots.scale import Scale
 from gausslab.ui.theme import look

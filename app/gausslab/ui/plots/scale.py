@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from gausslab.core.arrays import Array
 from gausslab.digits import number
-from gausslab.ui.plots.drawing import Axis, Span
+from gausslab.pages.drawing import Axis, Span
 
 _FAR = 50_000.0  # pixels; anything beyond is drawn here
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -1,4 +1,4 @@
-"""The full derivations, in a window of their own so that the view stays in sight."""
+"""The full derivations, in a window of their own so that the page stays in sight."""
 
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QWidget
 

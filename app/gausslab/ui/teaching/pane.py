@@ -1,24 +1,24 @@
-"""The pane that holds the current lesson, if any, above the view's explanation."""
+"""The pane that holds the current lesson, if any, above the page's explanation."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from gausslab.engine.scheduler import Frame
 from gausslab.errors import InputError
-from gausslab.experiments.scheduler import Frame
+from gausslab.pages.page import Page
 from gausslab.scenario.lessons import Lesson, lessons
 from gausslab.ui.teaching.prose import Prose
 from gausslab.ui.teaching.text import Block, bundled, parse
-from gausslab.ui.views.view import View
 from gausslab.ui.widgets import button, column, label, scrolling
 
 ANSWER = "what it shows"  # the heading from which a lesson's text is held back
 
 
-def explanation(view: View, frame: Frame) -> tuple[tuple[Block, ...], dict[str, str]]:
+def explanation(page: Page, frame: Frame) -> tuple[tuple[Block, ...], dict[str, str]]:
     """The blocks, and their live numbers."""
-    blocks = parse(bundled("explanations", view.id), frame.scenario.data is not None)
+    blocks = parse(bundled("explanations", page.id), frame.scenario.data is not None)
     try:
-        return blocks, dict(view.facts(frame))
+        return blocks, dict(page.facts(frame))
     except InputError:
         return blocks, {}
 
@@ -38,7 +38,7 @@ class TeachingPane(QFrame):
         )
         self.back = button("Previous", "The lesson before (Ctrl+[).", lambda: self.turn(-1))
         self.next = button("Next", "The next lesson (Ctrl+]).", lambda: self.turn(1))
-        self.leave = button("Close", "Leave the lesson. The view stays as it is.", lambda: self.teach(None))
+        self.leave = button("Close", "Leave the lesson. The page stays as it is.", lambda: self.teach(None))
         self.next.setObjectName("primary")
         self._lesson_part, self._buttons, sheet = QWidget(), QWidget(), QWidget()
         lesson = column(self._lesson_part, spacing=6)
@@ -63,8 +63,8 @@ class TeachingPane(QFrame):
             prose.derivation_wanted.connect(self.derivation_wanted)
         self.teach(None)
 
-    def follow(self, view: View, frame: Frame) -> None:
-        self.explanation.display(*explanation(view, frame))
+    def follow(self, page: Page, frame: Frame) -> None:
+        self.explanation.display(*explanation(page, frame))
 
     def teach(self, lesson: Lesson | None) -> None:
         self.lesson = lesson

@@ -1,1 +1,0 @@
-"""The checks of `gausslab self-test` that need no Qt."""

@@ -1,0 +1,1 @@
+"""Runs any experiment: in slices, on threads, with digits that depend on neither. No Qt."""

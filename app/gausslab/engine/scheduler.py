@@ -1,0 +1,240 @@
+"""Advances the visible experiments in turn, and sums them up in frames. One thread calls all of it."""
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gausslab.engine.experiment import Clock, Experiment, Plan, Run
+from gausslab.engine.playback import Playback, positions_from, stepped
+from gausslab.engine.pool import Pool, open_pool
+from gausslab.errors import InputError
+from gausslab.scenario.scenario import Scenario
+
+S = TypeVar("S")
+
+_SLICE = 0.008  # seconds of work between looks at the commands
+_FIRST_SLICE = 0.005  # and before the frame that answers one
+_FRAME = 1 / 30
+_LONG = 0.05  # seconds of work after which a run counts as long, and its rate is known
+
+
+@dataclass(frozen=True)
+class Status:
+    """How far one visible experiment has come."""
+
+    clock: Clock | None
+    done: int
+    total: int
+    rate: float  # per second of work, or NaN if it has not worked at length
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Snapshots that all belong to one scenario."""
+
+    scenario: Scenario
+    results: Mapping[Experiment[Any], object]  # a snapshot, or the exception that took its place
+    statuses: Mapping[Experiment[Any], Status]
+    playing: bool
+    busy: bool
+    positions: Mapping[Clock, float]
+
+    def __getitem__(self, experiment: Experiment[S]) -> S:
+        """Raises InputError if the experiment has nothing to show."""
+        result: Any = self.results[experiment]
+        if isinstance(result, Exception):
+            raise InputError(str(result) if isinstance(result, InputError) else f"This failed: {result!r}")
+        return result  # type: ignore[no-any-return]
+
+    @property
+    def faults(self) -> list[Exception]:
+        """Exceptions that are the program's fault."""
+        return [
+            r for r in self.results.values() if isinstance(r, Exception) and not isinstance(r, InputError)
+        ]
+
+    def status(self, clock: Clock) -> Status | None:
+        return next((status for status in self.statuses.values() if status.clock == clock), None)
+
+
+@dataclass
+class _Slot:
+    plan: Plan[Any]
+    run: Run
+    total: int = 0
+    worked: float = 0.0
+    read: tuple[int, object] | None = field(default=None)  # a snapshot, and how far the run was for it
+
+
+class Scheduler:
+    """Keeps one run per experiment for as long as its plan stays equal, so hidden runs are only suspended."""
+
+    def __init__(self, pool: Pool, scenario: Scenario) -> None:
+        self._pool, self._scenario, self._playback = pool, scenario, Playback()
+        self._visible: tuple[Experiment[Any], ...] = ()
+        self._slots: dict[Experiment[Any], _Slot] = {}
+        self._problems: dict[Experiment[Any], Exception] = {}
+        self._planned = self._halted = False
+        self._hurried = 0
+        self._ticked = self._framed = self._strained = time.perf_counter()
+
+    def show(self, scenario: Scenario, experiments: tuple[Experiment[Any], ...]) -> None:
+        """A view that has not yet begun starts playing, rather than stand empty."""
+        arrived, clocks = (
+            scenario.view != self._scenario.view,
+            [each.clock for each in experiments if each.clock],
+        )
+        if arrived and clocks and not any(self._playback.positions[clock] for clock in clocks):
+            self._playback.playing = True
+        self._scenario, self._visible = scenario, experiments
+        self._planned = self._halted = False
+
+    def seek(self, playing: bool, positions: Mapping[Clock, float]) -> None:
+        """Sets every clock: those not given go back to their start."""
+        self._playback, self._halted = Playback(playing, positions), False
+
+    def toggle(self) -> None:
+        """Pauses what is under way; else resumes or, if all that is visible is finished, plays it again."""
+        if self._busy():
+            self.pause()
+            return
+        if all(slot.run.done == slot.total for _, slot in self._active()):
+            self.rewind()
+        self._playback.playing, self._halted = True, False
+
+    def pause(self) -> None:
+        self._playback.positions |= {clock: done for clock, (done, _) in self._clocks().items()}
+        self._playback.playing, self._halted = False, True
+
+    def hold(self) -> None:
+        """Pauses, but lets earlier steps finish, so that quick presses add up."""
+        for clock, (done, total) in self._clocks().items():
+            self._playback.positions[clock] = (
+                done if self._playback.playing else self._playback.goal(clock, total)
+            )
+        self._playback.playing = self._halted = False
+
+    def step(self, steps: int) -> None:
+        self.hold()
+        for clock in self._clocks():
+            self._playback.positions[clock] = stepped(clock, int(self._playback.positions[clock]), steps)
+
+    def rewind(self) -> None:
+        self._playback.positions |= dict.fromkeys(self._clocks(), 0)
+        self._playback.playing = self._halted = False
+
+    def finish(self) -> None:
+        self._playback.positions |= dict.fromkeys(self._clocks(), math.inf)
+        self._playback.playing, self._halted = True, False
+
+    def tick(self, prompted: bool) -> tuple[Frame | None, float | None]:
+        """One slice of work. Gives a frame if one is due, and how long to rest (None: until a command)."""
+        with np.errstate(all="ignore"):
+            now = time.perf_counter()
+            if self._playback.playing:
+                for clock, (_, total) in self._clocks().items():
+                    self._playback.run(clock, min(now - self._ticked, 0.05), total, self._scenario)
+            self._ticked = now
+            behind = self._behind()
+            # The answer to a change does not wait for a long run, which still gets every fourth turn.
+            self._hurried = (self._hurried + 1) % 4 if prompted and self._playback.playing else 0
+            if self._hurried:
+                behind = [each for each in behind if each[1].worked < _LONG]
+            for experiment, slot, goal in behind:
+                self._advance(experiment, slot, goal, (_FIRST_SLICE if prompted else _SLICE) / len(behind))
+            straining, busy, now = bool(self._behind()), self._busy(), time.perf_counter()
+            if prompted or not straining:
+                self._strained = now
+            # Painting holds the interpreter, so the longer the work lasts the rarer the frames.
+            elif now - self._framed < min(_FRAME + (now - self._strained) / 3, 0.25):
+                return None, 0
+            self._framed, rest = now, 0 if straining else max(_FRAME - (now - self._ticked), 0)
+            return self._frame(busy), rest if busy else None
+
+    def _active(self) -> list[tuple[Experiment[Any], _Slot]]:
+        if not self._planned:
+            self._planned, self._problems = True, {}
+            for experiment in self._visible:
+                self._plan(experiment)
+        return [(each, self._slots[each]) for each in self._visible if each not in self._problems]
+
+    def _plan(self, experiment: Experiment[Any]) -> None:
+        try:
+            plan, slot = experiment.plan(self._scenario), self._slots.get(experiment)
+            if slot is None or slot.plan != plan:
+                slot = self._slots[experiment] = _Slot(plan, plan.start())
+            slot.total, slot.read = experiment.total(self._scenario), None
+        except Exception as error:
+            self._problems[experiment] = error
+
+    def _clocks(self) -> dict[Clock, tuple[int, int]]:
+        """What the run on each visible clock has done, and has to do."""
+        return {
+            e.clock: (min(slot.run.done, slot.total), slot.total) for e, slot in self._active() if e.clock
+        }
+
+    def _busy(self) -> bool:
+        unfinished = any(slot.run.done < slot.total for _, slot in self._active())
+        return bool(self._behind()) or (self._playback.playing and unfinished)
+
+    def _behind(self) -> list[tuple[Experiment[Any], _Slot, int]]:
+        behind = []
+        for experiment, slot in self._active():
+            goal = slot.total
+            if experiment.clock:
+                goal = self._playback.goal(experiment.clock, slot.total)
+                if (
+                    self._playback.playing
+                    and goal < slot.run.done <= self._playback.positions[experiment.clock]
+                ):
+                    goal = min(slot.run.done, slot.total)
+            elif self._halted:
+                goal = min(slot.run.done, goal)
+            if slot.run.done > goal:  # a run cannot go back, but the same seed takes it there again
+                slot.run, slot.worked, slot.read = slot.plan.start(), 0.0, None
+            if slot.run.done < goal:
+                behind.append((experiment, slot, goal))
+        return behind
+
+    def _advance(self, experiment: Experiment[Any], slot: _Slot, goal: int, seconds: float) -> None:
+        began = time.perf_counter()
+        try:
+            slot.run.advance(goal, self._pool, began + seconds)
+        except Exception as error:
+            self._problems[experiment] = error
+            del self._slots[experiment]
+        slot.worked += time.perf_counter() - began
+
+    def _frame(self, busy: bool) -> Frame:
+        results: dict[Experiment[Any], object] = {}
+        statuses = {}
+        for experiment, slot in self._active():
+            done = slot.run.done
+            try:
+                if slot.read is None or slot.read[0] != done:
+                    slot.read = done, experiment.read(slot.run, self._scenario)
+                results[experiment] = slot.read[1]
+            except Exception as error:
+                self._problems[experiment] = error
+            rate = done / slot.worked if slot.worked > _LONG else math.nan
+            statuses[experiment] = Status(experiment.clock, done, slot.total, rate)
+        playing, positions = self._playback.playing, dict(self._playback.positions)
+        return Frame(self._scenario, results | self._problems, statuses, playing, busy, positions)
+
+
+def final_frame(
+    scenario: Scenario, experiments: tuple[Experiment[Any], ...], paused_at: Mapping[str, int] | None = None
+) -> Frame:
+    """What the window ends up showing, computed on the calling thread."""
+    with open_pool() as pool:
+        scheduler = Scheduler(pool, scenario)
+        scheduler.show(scenario, experiments)
+        scheduler.seek(paused_at is None, positions_from(paused_at))
+        while True:
+            frame, _ = scheduler.tick(prompted=False)
+            if frame and not frame.busy:
+                return frame

@@ -1,0 +1,98 @@
+"""One sample in D dimensions, and its fit."""
+
+from dataclasses import dataclass, replace
+from operator import add
+
+import numpy as np
+
+from gausslab.core.arrays import Array
+from gausslab.core.covariance import shrink
+from gausslab.core.estimates import JointFit, fit_joint
+from gausslab.core.likelihood import joint_log_likelihood
+from gausslab.core.moments import Moments
+from gausslab.engine.experiment import simulation
+from gausslab.engine.ledger import Job, Ledger
+from gausslab.engine.streams import CHUNK, Purpose, Stream, source, stream_block
+from gausslab.errors import InputError
+from gausslab.experiments.data.selection import all_columns
+from gausslab.experiments.truth import JointTruth, joint_truth_of
+from gausslab.scenario.scenario import MAX_POINTS, Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """`points` and `fit.mean` are measured from the truth's origin."""
+
+    truth: JointTruth
+    points: Array  # (up to MAX_POINTS, D)
+    fit: JointFit
+    true_log_likelihood: float
+    shrunk: Array
+    shrinkage: float
+
+    @property
+    def sums(self) -> tuple[Array, Array]:
+        """The sufficient statistics Σx and Σxxᵀ."""
+        mean = self.truth.origin + self.fit.mean
+        return self.fit.n * mean, self.fit.n * (self.fit.covariance_ml + np.outer(mean, mean))
+
+
+@dataclass(frozen=True)
+class CloudPlan:
+    """Tallies the standard normals that come after the editable points."""
+
+    seed: int
+    dim: int
+
+    def start(self) -> Ledger[Moments]:
+        return Ledger(Moments.empty(self.dim), lambda _: stream_block(MAX_POINTS, self.dim), self._block, add)
+
+    def _block(self, start: int, count: int) -> Job[Moments]:
+        random, moments = source(self.seed, Purpose.STREAM, MAX_POINTS + start), Moments.empty(self.dim)
+        step = CHUNK // self.dim
+        for low in range(0, count, step):
+            moments += Moments.of(random.normals(np.empty((min(step, count - low), self.dim))))
+            yield
+        return moments
+
+
+def factor_of(truth: JointTruth) -> Array:
+    """L with LLᵀ = the correlations: it turns independent standard normals into correlated ones."""
+    if np.linalg.eigvalsh(truth.correlation)[0] < 1e-13:
+        raise InputError("The covariance is singular, so there is no Gaussian to simulate.")
+    return np.asarray(np.linalg.cholesky(truth.correlation))
+
+
+def edited_vectors(scenario: Scenario, truth: JointTruth) -> Array:
+    """The stored points that suit this dimension and sample size, measured from the truth's origin."""
+    vectors = [vector for vector in scenario.vectors[: truth.n] if len(vector) == truth.dim]
+    return np.array(vectors, np.float64).reshape(-1, truth.dim) + (scenario.origin - truth.origin)
+
+
+def _read(run: Ledger[Moments], scenario: Scenario) -> Cloud:
+    truth = joint_truth_of(scenario)
+    if truth.assumed:
+        data = all_columns(scenario)
+        points, fit = (
+            data.take(data.spaced(MAX_POINTS)) - truth.origin,
+            replace(data.joint, mean=truth.centre),
+        )
+        return Cloud(truth, points, fit, np.nan, *shrink(fit.covariance_ml, fit.n))
+    factor = factor_of(truth) * truth.sd[:, None]
+    points = truth.centre + Stream(scenario.seed, truth.dim).take(min(truth.n, MAX_POINTS)) @ factor.T
+    moved = edited_vectors(scenario, truth)
+    points[: len(moved)] = moved
+    rest = Moments.given(
+        run.done, truth.centre + factor @ run.value.mean, factor @ run.value.scatter @ factor.T
+    )
+    moments = Moments.of(points) + rest
+    fit = fit_joint(moments, truth.names)
+    at_truth = joint_log_likelihood(moments, truth.centre, truth.covariance)
+    return Cloud(truth, points, fit, at_truth, *shrink(fit.covariance_ml, fit.n))
+
+
+CLOUD = simulation(
+    lambda scenario: CloudPlan(scenario.seed, joint_truth_of(scenario).dim),
+    lambda scenario: max(scenario.n - MAX_POINTS, 0) if scenario.data is None else 0,
+    _read,
+)

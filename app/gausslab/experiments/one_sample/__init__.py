@@ -1,0 +1,1 @@
+"""One sample or one stream, and its fit."""

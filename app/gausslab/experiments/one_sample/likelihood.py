@@ -1,0 +1,89 @@
+"""The sample's log-likelihood surface, and one candidate Gaussian on it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gausslab.core import likelihood
+from gausslab.core.arrays import Array
+from gausslab.engine.experiment import simulation
+from gausslab.engine.ledger import Ledger
+from gausslab.experiments.one_sample.convergence import Sums
+from gausslab.experiments.one_sample.sample import Sample, read_sample, sample_size, stream_plan
+from gausslab.scenario.scenario import Scenario
+
+LEVELS = (0.999, 0.99, 0.95, 0.8, 0.5, 0.2)
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    """Means are measured from the truth's origin. Without spread there is no maximum and no contour."""
+
+    sample: Sample
+    path: Array  # (steps + 1, 2): the means and variances climbed through, ending at the candidate
+    log_likelihood: float
+    score: tuple[float, float]
+    terms: Array  # ln N(x | candidate) for each of the sample's points
+    contours: dict[float, tuple[Array, Array]]
+    mean_span: tuple[float, float]  # what is worth looking at
+    variance_span: tuple[float, float]
+
+    @property
+    def mean(self) -> float:
+        return float(self.path[-1, 0])
+
+    @property
+    def variance(self) -> float:
+        return float(self.path[-1, 1])
+
+    @property
+    def arrived(self) -> bool:
+        """Whether climbing has nothing left to show: it is at the maximum, or far down an endless slope."""
+        fit = self.sample.fit
+        if fit.degenerate:
+            return len(self.path) > 12
+        off_mean, off_variance = (self.mean - fit.mean) / fit.sd_ml, self.variance / fit.variance_ml - 1
+        return max(abs(off_mean), abs(off_variance)) * math.sqrt(fit.n) < 1e-4
+
+    @property
+    def best_variance(self) -> float:
+        """The top of the slice through the candidate's mean."""
+        return float(likelihood.mean_square(self.sample.fit, self.mean))
+
+    def at(self, mean: Array | float, variance: Array | float) -> Array:
+        return likelihood.log_likelihood(self.sample.fit, mean, variance)
+
+
+def _read(run: Ledger[Sums], scenario: Scenario) -> Likelihood:
+    sample = read_sample(run, scenario)
+    truth, fit = sample.truth, sample.fit
+    # By default the candidate starts a few standard errors from the truth, so there is a hill to climb.
+    mean = truth.centre + 1.5 * truth.sd / math.sqrt(fit.n)
+    if scenario.candidate_mean is not None:
+        mean = scenario.candidate_mean - truth.origin
+    path = [(mean, scenario.candidate_variance or truth.variance * math.exp(2 / math.sqrt(fit.n)))]
+    for _ in range(scenario.climb):
+        step = likelihood.uphill(fit, *path[-1])
+        if step[1] > 1e-100:
+            path.append(step)
+    mean, variance = path[-1]
+    if fit.degenerate:
+        contours = {}
+        means, variances = fit.mean + truth.sd * np.array([-3, 3]), truth.variance * np.array([1e-3, 10])
+    else:
+        contours = {level: likelihood.contour(fit, level) for level in LEVELS}
+        means, variances = contours[0.99 if fit.n > 4 else 0.95 if fit.n > 2 else 0.8]
+    return Likelihood(
+        sample=sample,
+        path=np.array(path),
+        log_likelihood=float(likelihood.log_likelihood(fit, mean, variance)),
+        score=likelihood.score(fit, mean, variance),
+        terms=likelihood.log_density(sample.points, mean, math.sqrt(variance)),
+        contours=contours,
+        mean_span=(float(means.min()), float(means.max())),
+        variance_span=(float(variances.min()), float(variances.max())),
+    )
+
+
+LIKELIHOOD = simulation(stream_plan, sample_size, _read)

@@ -1,0 +1,93 @@
+"""One sample and its fit; and the three small samples of PRML figure 1.15."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gausslab.core.arrays import Array
+from gausslab.core.estimates import Fit, fit_one
+from gausslab.core.likelihood import mean_square
+from gausslab.core.moments import Moments
+from gausslab.engine.experiment import calculation, simulation
+from gausslab.engine.ledger import Ledger
+from gausslab.engine.streams import Purpose, Stream, source
+from gausslab.experiments.data.selection import first_column
+from gausslab.experiments.one_sample.convergence import StreamPlan, Sums
+from gausslab.experiments.truth import Truth, truth_of
+from gausslab.scenario.scenario import MAX_POINTS, Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """`points` and `fit.mean` are measured from the truth's origin."""
+
+    truth: Truth
+    points: Array  # at most MAX_POINTS of the fit's N
+    fit: Fit
+
+    @property
+    def mean(self) -> float:
+        return self.truth.origin + self.fit.mean
+
+    @property
+    def sums(self) -> tuple[float, float]:
+        """The sufficient statistics Σx and Σx²."""
+        return self.fit.n * self.mean, self.fit.n * (self.fit.variance_ml + self.mean**2)
+
+    @property
+    def mean_square(self) -> float:
+        """About the true mean."""
+        return float(mean_square(self.fit, self.truth.centre))
+
+    @property
+    def miss(self) -> float:
+        """(μ_ML − μ)², by which σ²_ML falls short of `mean_square`."""
+        return (self.fit.mean - self.truth.centre) ** 2
+
+
+def edited(points: tuple[float, ...], scenario: Scenario, truth: Truth) -> Array:
+    """Stored points, measured from the truth's origin."""
+    return np.array(points, np.float64) + (scenario.origin - truth.origin)
+
+
+def read_sample(run: Ledger[Sums], scenario: Scenario, size: int | None = None) -> Sample:
+    """The stream's first `size` observations, by default N. The drawn points do not wait for the run."""
+    truth = truth_of(scenario)
+    if truth.assumed:
+        data = first_column(scenario)
+        fit = replace(data.fit, mean=truth.centre)
+        return Sample(truth, data.values[data.spaced(MAX_POINTS)] - truth.origin, fit)
+    points = truth.place(Stream(scenario.seed).take(min(size or truth.n, MAX_POINTS))[:, 0])
+    moved = edited(scenario.points[: min(len(points), truth.n)], scenario, truth)
+    points[: len(moved)] = moved
+    moments, rest = Moments.of(points), run.done - MAX_POINTS
+    if rest > 0:
+        total, squares = run.value.total - run.value.checkpoints[MAX_POINTS]
+        scatter = max(squares - total * total / rest, 0) * truth.variance
+        moments += Moments.given(rest, truth.place(total / rest), scatter)
+    return Sample(truth, points, fit_one(moments))
+
+
+def stream_plan(scenario: Scenario) -> StreamPlan:
+    return StreamPlan(scenario.seed)
+
+
+def sample_size(scenario: Scenario) -> int:
+    return scenario.n if scenario.data is None else 0
+
+
+def _three_samples(scenario: Scenario) -> tuple[Sample, ...]:
+    truth = truth_of(scenario)
+    if scenario.samples and not truth.assumed:
+        samples = [edited(points, scenario, truth) for points in scenario.samples]
+    else:
+        drawn = source(scenario.seed, Purpose.THREE_SAMPLES).normals(np.empty((min(truth.n, MAX_POINTS), 3)))
+        samples = list(truth.place(drawn.T))
+    return tuple(Sample(truth, points, fit_one(Moments.of(points))) for points in samples)
+
+
+SAMPLE = simulation(stream_plan, sample_size, read_sample)
+WHOLE_STREAM = simulation(
+    stream_plan, lambda s: s.stream if s.data is None else 0, lambda run, s: read_sample(run, s, s.stream)
+)
+THREE_SAMPLES = calculation(_three_samples)

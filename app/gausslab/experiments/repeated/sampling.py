@@ -1,0 +1,172 @@
+"""The sampling distribution at one sample size: histograms of the estimates, and what intervals cover."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gausslab.core import tallies, theory
+from gausslab.core.arrays import Array
+from gausslab.core.intervals import t_factor, variance_factors
+from gausslab.core.likelihood import density
+from gausslab.core.populations import POPULATIONS
+from gausslab.core.tallies import Estimate
+from gausslab.engine.experiment import simulation
+from gausslab.engine.ledger import Job, Ledger
+from gausslab.experiments.repeated.repetitions import block, population_of, prefixes
+from gausslab.experiments.truth import Truth, truth_of
+from gausslab.scenario.scenario import Scenario
+
+BINS, RECENT, SHOWN_POINTS = 48, 40, 200
+INTERVALS = ("mean", "naive_mean", "variance", "next", "naive_next")
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    counts: Array  # (2, BINS + 2): x̄ and σ²_ML, with a bin at each end for what falls outside
+    sums: Array  # (2 powers, 2): x̄ and σ²_ML − 1
+    covered: Array  # one count for each of INTERVALS
+    recent: Array  # (3, up to RECENT): x̄, s² and the next observation of the last samples
+    points: Array  # the start of the last sample
+
+    def then(self, later: "Tally") -> "Tally":
+        recent = np.c_[self.recent, later.recent][:, -RECENT:]
+        sums, covered = self.sums + later.sums, self.covered + later.covered
+        return Tally(self.counts + later.counts, sums, covered, recent, later.points)
+
+
+@dataclass(frozen=True)
+class SamplingPlan:
+    seed: int
+    population: str
+    n: int
+    level: float
+
+    def start(self) -> "SamplingRun":
+        return SamplingRun(self)
+
+
+class SamplingRun(Ledger[Tally]):
+    def __init__(self, plan: SamplingPlan) -> None:
+        self.plan, n = plan, plan.n
+        size, kurtosis = max(n, 2), POPULATIONS[plan.population].kurtosis
+        spread = math.sqrt(theory.scatter_variance(size, kurtosis)) / size
+        self.spans = np.array(
+            [[-4 / math.sqrt(n), 4 / math.sqrt(n)], [max(1 - 4 * spread, 0), 1 + 4 * spread]]
+        )
+        self.z = float(theory.normal_quantile((1 + plan.level) / 2))
+        self._t, self._chi = t_factor(n, plan.level), variance_factors(n, plan.level)
+        empty = Tally(np.zeros((2, BINS + 2)), np.zeros((2, 2)), np.zeros(5), np.empty((3, 0)), np.empty(0))
+        super().__init__(empty, block, self._tally, Tally.then)
+
+    def intervals(
+        self, mean: Array, variance: Array, following: Array
+    ) -> list[tuple[Array, Array, Array | float]]:
+        """For each of INTERVALS: its two ends, and what it claims to hold."""
+        n, s = self.plan.n, np.sqrt(variance)
+        naive = self.z * math.sqrt((n - 1) / n)
+
+        def around(factor: float, target: Array | float) -> tuple[Array, Array, Array | float]:
+            return mean - factor * s, mean + factor * s, target
+
+        return [
+            around(self._t / math.sqrt(n), 0.0),
+            around(naive / math.sqrt(n), 0.0),
+            (variance * self._chi[0], variance * self._chi[1], 1.0),
+            around(self._t * math.sqrt(1 + 1 / n), following),
+            around(naive, following),
+        ]
+
+    def _tally(self, start: int, count: int) -> Job[Tally]:
+        plan, n = self.plan, self.plan.n
+        points, estimates = np.empty(0), []
+        for z, found in prefixes(plan.seed, plan.population, start, count, np.array([n, n + 1])):
+            points = np.r_[points, z[: min(SHOWN_POINTS, n) - len(points), -1]]
+            if found:
+                estimates.append(found.mean_and_excess())
+            yield
+        mean, variance, following = estimates[0][0][0], np.abs(estimates[0][1][0] + 1), z[-1]
+        both = np.array([mean, variance * ((n - 1) / n)])
+        bins = (
+            ((both - self.spans[:, :1]) * (BINS / np.diff(self.spans)) + 1).clip(0, BINS + 1).astype(np.intp)
+        )
+        covered = [
+            ((low <= x) & (x <= high)).sum() for low, high, x in self.intervals(mean, variance, following)
+        ]
+        return Tally(
+            counts=np.array([np.bincount(row, minlength=BINS + 2) for row in bins], np.float64),
+            sums=tallies.power_sums(both - [[0], [1]]),
+            covered=np.array(covered, np.float64),
+            recent=np.array([row[-RECENT:] for row in (mean, variance, following)]),
+            points=points,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Array
+    counts: Array
+    outside: int
+    average: Estimate[float]
+    latest: float
+    curve: tuple[Array, Array] | None  # the count per bin that Gaussian theory expects
+
+
+@dataclass(frozen=True, eq=False)
+class Coverage:
+    share: Estimate[float]  # its theory is the Gaussian's, whatever the population
+    low: Array  # the most recent intervals
+    high: Array
+    target: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Sampling:
+    """Locations are measured from the truth's origin."""
+
+    truth: Truth
+    population: str
+    repeats: int
+    points: Array
+    mean: Histogram
+    variance: Histogram
+    coverage: dict[str, Coverage]
+    z: float
+
+
+def _read(run: SamplingRun, scenario: Scenario) -> Sampling:
+    truth, tally, m = truth_of(scenario), run.value, run.done
+    n, level = truth.n, scenario.level
+    averages = tallies.average(tally.sums, m, [0, -1 / n])
+    latest = tally.recent[:2, -1] * [1, (n - 1) / n] if m else np.full(2, np.nan)
+
+    def histogram(row: int, unit: float, shift: float) -> Histogram:
+        edges = np.linspace(run.spans[row, 0], run.spans[row, 1], BINS + 1)
+        width = edges[1] - edges[0]
+        x = np.linspace(edges[0] + width / 8, edges[-1], 200)
+        height = density(x, 0, n**-0.5) if row == 0 else theory.ml_variance_density(x, n) if n > 1 else None
+        return Histogram(
+            edges=edges * unit + shift,
+            counts=tally.counts[row, 1:-1],
+            outside=int(tally.counts[row, [0, -1]].sum()),
+            average=averages.at(row).mapped(unit, shift + row * unit),
+            latest=latest[row] * unit + shift,
+            curve=None if height is None else (x * unit + shift, height * width * m),
+        )
+
+    exact = [level, theory.naive_mean_coverage(n, run.z), level, level, theory.naive_coverage(n, run.z)]
+    shares = tallies.average(np.array([tally.covered] * 2), m if n > 1 else np.nan, exact)
+    coverage = {}
+    for index, (name, ends) in enumerate(zip(INTERVALS, run.intervals(*tally.recent), strict=True)):
+        rows = np.array(np.broadcast_arrays(*ends))
+        placed = rows * truth.variance if name == "variance" else truth.place(rows)
+        coverage[name] = Coverage(shares.at(index), *placed)
+    mean, variance = histogram(0, truth.sd, truth.centre), histogram(1, truth.variance, 0)
+    return Sampling(truth, run.plan.population, m, truth.place(tally.points), mean, variance, coverage, run.z)
+
+
+def _plan(scenario: Scenario) -> SamplingPlan:
+    return SamplingPlan(scenario.seed, population_of(scenario), truth_of(scenario).n, scenario.level)
+
+
+SAMPLING = simulation(_plan, lambda scenario: scenario.repeats, _read, "repetitions")

@@ -1,0 +1,1 @@
+"""Estimates that take one observation at a time."""

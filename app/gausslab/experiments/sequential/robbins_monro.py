@@ -1,0 +1,63 @@
+"""Robbins–Monro settings in standard units, where the truth is N(0, 1)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gausslab.core import sequential
+from gausslab.core.arrays import Array
+from gausslab.core.sequential import Schedule
+from gausslab.experiments.data.selection import Arrivals
+from gausslab.experiments.truth import Truth
+from gausslab.scenario.scenario import Scenario
+
+FIRST_FEW = 5  # the user's data start at the estimates from this many values
+
+
+@dataclass(frozen=True)
+class Recipe:
+    schedule: Schedule
+    start: float
+    start_variance: float
+    plain_variance: float | None  # the true σ² under plain scaling, which is not scale-free
+    known_variance: bool
+
+    @staticmethod
+    def of(scenario: Scenario, truth: Truth, arrivals: Arrivals | None) -> "Recipe":
+        start, start_variance = -2.0, 1.0
+        if arrivals:
+            first = (arrivals.take(0, FIRST_FEW) - truth.mean) / truth.sd
+            start, start_variance = float(first.mean()), float(first.var()) if np.ptp(first) else 1.0
+        if scenario.start is not None:
+            start = (scenario.start - truth.mean) / truth.sd
+        if scenario.start_variance is not None:
+            start_variance = scenario.start_variance / truth.variance
+        return Recipe(
+            schedule=schedule_of(scenario),
+            start=start,
+            start_variance=1.0 if scenario.known_variance else start_variance,
+            plain_variance=truth.variance if scenario.scaling == "plain" else None,
+            known_variance=scenario.known_variance,
+        )
+
+    @property
+    def linear(self) -> bool:
+        """Whether the mean's step is affine, and so has an exact theory."""
+        return self.plain_variance is None or self.known_variance
+
+    def effective(self, gains: Array) -> Array:
+        """g_n, the share of its error by which the mean moves."""
+        return gains if self.plain_variance is None else gains / self.plain_variance
+
+    def follow(
+        self, x: Array, gains: Array, mean: Array | float, variance: Array | float
+    ) -> tuple[Array, Array | None]:
+        """The mean's path and, where the mean depends on it, the variance's."""
+        effective = self.effective(gains)
+        if self.linear:
+            return sequential.follow(x, effective, mean), None
+        return sequential.follow_score(x, effective, self.effective(effective), mean, variance)
+
+
+def schedule_of(scenario: Scenario) -> Schedule:
+    return Schedule(scenario.gain, scenario.power, scenario.offset)

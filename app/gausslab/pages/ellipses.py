@@ -1,0 +1,62 @@
+"""Marks for two coordinates at a time."""
+
+import numpy as np
+
+from gausslab.core.arrays import Array
+from gausslab.core.covariance import ellipse, radius
+from gausslab.digits import percent
+from gausslab.engine.scheduler import Frame
+from gausslab.experiments.truth import JointTruth
+from gausslab.pages import marks
+from gausslab.pages.drawing import Axis, Drawing, Style, spanning
+from gausslab.pages.marks import TRUTH, wash
+from gausslab.pages.page import left_blank
+from gausslab.scenario.scenario import Scenario
+
+SHAPE_CONTROLS = ("structure", "covariance", "dim", "correlation", "joint_variance", "second_variance")
+
+
+def plane(names: list[str], origin: list[float], centre: Array, reach: Array, *points: Array) -> Drawing:
+    """Axes that hold centre ± reach and the points (K, 2). If their scales are alike, angles are kept."""
+    across, up = (
+        Axis(
+            names[i],
+            spanning([centre[i] - reach[i], centre[i] + reach[i]], *(p[:, i] for p in points)),
+            origin=origin[i],
+        )
+        for i in (0, 1)
+    )
+    return Drawing(across, up, equal=bool(reach.max() < 4 * reach.min()))
+
+
+def truth_plane(truth: JointTruth, share: float, *points: Array) -> Drawing:
+    pair = truth.pair
+    reach = truth.sd[pair] * max(radius(share) * 1.15, 2.5)
+    return plane(
+        [truth.names[i] for i in pair], truth.origin[pair].tolist(), truth.centre[pair], reach, *points
+    )
+
+
+def outline(drawing: Drawing, name: str, mean: Array, covariance: Array, share: float, style: Style) -> None:
+    """Labelled by the share of its own Gaussian that it holds."""
+    x, y = ellipse(mean, covariance, share) if np.isfinite(covariance).all() else np.empty((2, 0))
+    drawing.line(f"{name} {percent(share)}", x, y, style)
+
+
+def true_ellipse(drawing: Drawing, truth: JointTruth, share: float) -> None:
+    mean, covariance = truth.centre[truth.pair], truth.in_view(truth.covariance)
+    x, y = ellipse(mean, covariance, share)
+    drawing.shape("", x, y, wash(TRUTH, 0.06))
+    outline(drawing, marks.truth_name(truth), mean, covariance, share, TRUTH)
+
+
+def inherited(_: Frame, scenario: Scenario) -> dict[str, float]:
+    return left_blank(scenario, second_mean=scenario.mean, second_variance=scenario.variance)
+
+
+def controls(*experiment: str) -> dict[str, tuple[str, ...]]:
+    return {
+        "Data": ("source", "columns"),
+        "Experiment": (*experiment, "seed"),
+        "True distribution": (*SHAPE_CONTROLS, "mean", "second_mean"),
+    }

@@ -1,0 +1,265 @@
+"""Likelihood: one candidate Gaussian on the log-likelihood surface."""
+
+import math
+
+import numpy as np
+
+from gausslab.digits import number, percent
+from gausslab.engine.scheduler import Frame
+from gausslab.errors import InputError
+from gausslab.experiments.one_sample.likelihood import LIKELIHOOD, Likelihood
+from gausslab.pages import edits, marks
+from gausslab.pages.content import KeyNumber
+from gausslab.pages.drawing import Axis, Drawing, Grip, Place, spanning
+from gausslab.pages.marks import CANDIDATE, GUIDE, ML, TRUTH, thin, wash
+from gausslab.pages.page import Button, Edit, Page, Panel, left_blank, row, stack
+from gausslab.scenario.scenario import Scenario
+
+_SOLID = CANDIDATE.but(dash=())
+
+
+def _candidate(
+    scenario: Scenario, surface: Likelihood, mean: float | None, variance: float | None
+) -> Scenario:
+    """Moves the candidate, ending any climb. None keeps that coordinate where it is."""
+    origin, precision = surface.sample.truth.origin, (surface.mean_span[1] - surface.mean_span[0]) / 10
+    finer = min(math.log(surface.variance_span[1] / surface.variance_span[0]), 1)
+    return scenario.but(
+        candidate_mean=origin + surface.mean if mean is None else edits.rounded(origin + mean, precision),
+        candidate_variance=surface.variance
+        if variance is None
+        else edits.rounded(variance, variance * finer),
+        climb=0,
+    )
+
+
+def _handle(drawing: Drawing, x: float, y: float, place: Place) -> None:
+    drawing.point_at = place
+    drawing.dots("Candidate", x, y, CANDIDATE, grip=Grip(lambda s, _, x, y: place(s, x, y)), legend=False)
+
+
+def _mean_axis(surface: Likelihood) -> Axis:
+    truth = surface.sample.truth
+    return Axis("μ", spanning(surface.mean_span, surface.path[:, 0], truth.centre), origin=truth.origin)
+
+
+def _variance_axis(surface: Likelihood) -> Axis:
+    span = spanning(surface.variance_span, surface.path[:, 1], surface.sample.truth.variance, log=True)
+    return Axis("σ²", span, log=True)
+
+
+def _numbers(frame: Frame) -> list[KeyNumber]:
+    surface = frame[LIKELIHOOD]
+    fit, (total, squares) = surface.sample.fit, surface.sample.sums
+    best = "no maximum" if fit.degenerate else f"maximum {number(fit.log_likelihood, 5, 1)}"
+
+    def slope(index: int, name: str, unit: float) -> KeyNumber:
+        value = surface.score[index]
+        advice = (
+            "flat: at the top"
+            if abs(value) * unit < 1e-3
+            else f"uphill: {'raise' if value > 0 else 'lower'} {name}"
+        )
+        return KeyNumber(
+            f"Slope ∂ ln p / ∂{name}", number(value, 4), advice, "candidate", f"likelihood.score[{index}]"
+        )
+
+    root = math.sqrt(fit.n)
+    return [
+        KeyNumber(
+            "Log-likelihood ln p",
+            number(surface.log_likelihood, 5, 1),
+            best,
+            "candidate",
+            "likelihood.log_likelihood",
+        ),
+        slope(0, "μ", math.sqrt(surface.variance) / root),
+        slope(1, "σ²", surface.variance / root),
+        KeyNumber(
+            "Sufficient statistics: Σx",
+            number(total),
+            f"Σx² = {number(squares)} · N = {fit.n:,}",
+            code="likelihood.sample.sums[0]",
+        ),
+    ]
+
+
+def _contours(frame: Frame) -> Drawing:
+    surface = frame[LIKELIHOOD]
+    truth, fit = surface.sample.truth, surface.sample.fit
+    if fit.degenerate:
+        raise InputError(
+            "The points have no spread, so the surface has no maximum: with μ on the points, ln p grows"
+            " without bound as σ² shrinks. Raise N, or drag a point away."
+        )
+    drawing = Drawing(_mean_axis(surface), _variance_axis(surface))
+    for curve in surface.contours.values():
+        drawing.shape("", *curve, wash(ML, 0.09))
+    for level in (0.99, 0.95, 0.5):
+        x, y = surface.contours[level]
+        drawing.line(f"{percent(level)} contour", x, y, ML.but(width=1, opacity=0.8), legend=False)
+        left, right = spanning(drawing.x.span, pad=-0.05)
+        at = np.argmax((y < drawing.y.span[1]) & (x > left) & (x < right))  # the top, if that is in sight
+        drawing.notes(x[at], y[at], [percent(level)], "ml", backed=True)
+    drawing.post("", surface.mean, GUIDE)
+    drawing.level("", surface.variance, GUIDE)
+    if not truth.assumed:
+        drawing.dots("True", truth.centre, truth.variance, TRUTH)
+    drawing.dots("Maximum", fit.mean, fit.variance_ml, ML.but(size=10))
+    drawing.line("Candidate", surface.path[:, 0], surface.path[:, 1], thin(_SOLID))
+    drawing.dots("Candidate", surface.path[:-1, 0], surface.path[:-1, 1], CANDIDATE.but(size=5))
+    _handle(drawing, surface.mean, surface.variance, lambda s, x, y: _candidate(s, surface, x, y))
+    return drawing
+
+
+def _data(frame: Frame) -> Drawing:
+    surface = frame[LIKELIHOOD]
+    sample, mean, sd = surface.sample, surface.mean, math.sqrt(surface.variance)
+    axis = marks.x_axis(sample.truth, sample.points, (mean - 2 * sd, mean + 2 * sd), reach=3)
+    drawing = Drawing(axis, marks.density_axis(sample.truth, sample.fit.sd_ml, sd))
+    marks.bell(drawing, "ML", sample.fit.mean, sample.fit.sd_ml, ML.but(width=1))
+    drop = _SOLID.but(width=1, opacity=0.6 if len(sample.points) <= 100 else 0.15)
+    drawing.sticks("", (sample.points, 0), (sample.points, np.exp(surface.terms)), drop)
+    marks.bell(drawing, "Candidate", mean, sd, CANDIDATE)
+    marks.sample_points(drawing, sample, lambda s, points: edits.with_points(s, sample, points), legend=False)
+
+    def move(scenario: Scenario, index: int, x: float, _: float) -> Scenario:
+        if index == 0:
+            return _candidate(scenario, surface, x, None)
+        return _candidate(scenario, surface, None, max(abs(x - mean), sd / 30) ** 2)
+
+    heights = marks.peak(sd) * np.exp([0, -0.5, -0.5])
+    style = CANDIDATE.but(size=10, symbol="s")
+    drawing.dots("Drag for μ or σ", mean + sd * np.array([0, -1, 1]), heights, style, grip=Grip(move))
+    return drawing
+
+
+def _terms(frame: Frame) -> Drawing:
+    surface = frame[LIKELIHOOD]
+    terms, index = surface.terms, np.arange(1, len(surface.terms) + 1)
+    top = math.log(marks.peak(math.sqrt(surface.variance)))
+    drawing = Drawing(
+        Axis("point", (0.3, len(terms) + 0.7), whole=True), Axis("ln density", spanning(terms, top, top - 2))
+    )
+    if len(terms) < surface.sample.fit.n:
+        drawing.title = f"{len(terms):,} of the terms"
+    drawing.sticks("", (index, top), (index, terms), _SOLID.but(width=1, opacity=0.5))
+    style = marks.point_style(len(terms)).but(colour="candidate")
+    drawing.dots("Term", index, terms, style, link="points", legend=False)
+    return drawing
+
+
+def _slice(surface: Likelihood, along_mean: bool) -> Drawing:
+    """The tangent is straight in σ² itself, so that slice has a linear axis."""
+    fit, value = surface.sample.fit, surface.log_likelihood
+    if along_mean:
+        axis, here, best = _mean_axis(surface), surface.mean, fit.mean
+    else:
+        here, best, reach = surface.variance, surface.best_variance, math.exp(3 / math.sqrt(fit.n + 2))
+        axis = Axis("σ²", spanning([here, best / reach, best * reach], pad=0.08))
+    x = np.linspace(*axis.span, 140)
+    x = x if along_mean else np.union1d(x[x > 0], (best or here) * np.geomspace(0.03, 1, 40))
+    y = surface.at(x, surface.variance) if along_mean else surface.at(surface.mean, x)
+    top = max(float(y.max()), value)
+    drawing = Drawing(axis, Axis("ln p", spanning([top, min(top - 4, value - 1)], pad=0.14)))
+    drawing.line("ln p", x, y, TRUTH, legend=False)
+    ends = here + (axis.span[1] - axis.span[0]) * np.array([-0.2, 0.2])
+    drawing.line("Tangent", ends, value + surface.score[not along_mean] * (ends - here), _SOLID, legend=False)
+    if along_mean:
+        _handle(drawing, here, value, lambda s, x, _: _candidate(s, surface, x, None))
+    else:
+        _handle(
+            drawing, here, value, lambda s, x, _: _candidate(s, surface, None, max(x, (best or here) / 100))
+        )
+    return drawing
+
+
+def _step(steps: int) -> Edit:
+    return lambda scenario: scenario.but(climb=max(scenario.climb + steps, 0))
+
+
+def _can_climb(frame: Frame) -> bool:
+    return not frame[LIKELIHOOD].arrived
+
+
+def _snap(frame: Frame) -> Edit:
+    sample = frame[LIKELIHOOD].sample
+    return lambda s: s.but(candidate_mean=sample.mean, candidate_variance=sample.fit.variance_ml, climb=0)
+
+
+_CLIMB = (
+    Button(
+        "Climb",
+        "Step uphill to the maximum, leaving a path.",
+        lambda remote, _: remote.repeat(lambda frame: _step(1) if _can_climb(frame) else None),
+        _can_climb,
+    ),
+    Button(
+        "Snap",
+        "Jump to the maximum.",
+        lambda remote, frame: remote.edit(_snap(frame)),
+        lambda frame: not frame[LIKELIHOOD].sample.fit.degenerate,
+    ),
+)
+_STEP = (
+    Button(
+        "Step back",
+        "Take back one step.",
+        lambda r, _: r.edit(_step(-1)),
+        lambda frame: frame.scenario.climb > 0,
+    ),
+    Button("Step up", "Take one step uphill.", lambda remote, _: remote.edit(_step(1)), _can_climb),
+)
+_REARRANGE = Button(
+    "Rearrange the points",
+    "Moves the points but keeps N, Σx and Σx², so the surface stays put. It takes at least three points.",
+    lambda remote, frame: remote.edit(lambda scenario: edits.rearranged(scenario, frame[LIKELIHOOD].sample)),
+    lambda frame: frame.scenario.data is None and frame.scenario.n >= 3,
+)
+
+
+def _facts(frame: Frame) -> dict[str, str]:
+    surface = frame[LIKELIHOOD]
+    return marks.sample_facts(surface.sample) | {
+        "log_likelihood": number(surface.log_likelihood, 5, 1),
+        "mean_slope": number(surface.score[0], 4),
+        "variance_slope": number(surface.score[1], 4),
+    }
+
+
+def _automatic(frame: Frame, scenario: Scenario) -> dict[str, float]:
+    surface = frame[LIKELIHOOD]
+    now = {
+        "candidate_mean": surface.sample.truth.origin + surface.mean,
+        "candidate_variance": surface.variance,
+    }
+    return now if scenario.climb else left_blank(scenario, **now)
+
+
+PAGE = Page(
+    id="likelihood",
+    title="Likelihood",
+    experiments=(LIKELIHOOD,),
+    controls={
+        "Data": ("source", "column"),
+        "Candidate": ("candidate_mean", "candidate_variance", _CLIMB, _STEP),
+        "Sample": ("n", (_REARRANGE,), *marks.TRUTH_CONTROLS, "seed"),
+    },
+    key_numbers=_numbers,
+    layout=stack(
+        row(
+            Panel("The surface, with confidence contours", _contours),
+            Panel("The candidate over the data", _data),
+            weight=8,
+        ),
+        row(
+            Panel("Slice along μ", lambda frame: _slice(frame[LIKELIHOOD], True)),
+            Panel("Slice along σ²", lambda frame: _slice(frame[LIKELIHOOD], False)),
+            Panel("The terms of the sum", _terms),
+            weight=5,
+        ),
+    ),
+    facts=_facts,
+    edited="points",
+    automatic=_automatic,
+)

@@ -1,0 +1,1 @@
+"""The Multivariate tab."""

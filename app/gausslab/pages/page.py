@@ -1,0 +1,80 @@
+"""How a page is declared."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from gausslab.engine.experiment import Experiment
+from gausslab.engine.scheduler import Frame
+from gausslab.pages.content import Content, KeyNumber
+from gausslab.scenario.scenario import Scenario
+
+Edit = Callable[[Scenario], Scenario]
+
+
+class Remote(Protocol):
+    """What a page's own buttons can ask of the window."""
+
+    def edit(self, edit: Edit, replay: bool = False) -> None: ...
+    def repeat(self, step: Callable[[Frame], Edit | None]) -> None: ...
+    def step(self, steps: int = 1) -> None: ...
+    def rewind(self, steps: int = 0) -> None: ...
+    def finish(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    help: str
+    act: Callable[[Remote, Frame], None]
+    enabled: Callable[[Frame], bool] = lambda _: True
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    draw: Callable[[Frame], Content]  # may raise InputError to say why there is nothing to draw
+    weight: int = 1  # its share of the row or stack; 0 for as tall as its content
+
+
+@dataclass(frozen=True)
+class Split:
+    across: bool
+    parts: tuple["Split | Panel", ...]
+    weight: int = 1
+
+
+def left_blank(scenario: Scenario, **values: float) -> dict[str, float]:
+    return {name: value for name, value in values.items() if getattr(scenario, name) is None}
+
+
+def row(*parts: Split | Panel, weight: int = 1) -> Split:
+    return Split(True, parts, weight)
+
+
+def stack(*parts: Split | Panel, weight: int = 1) -> Split:
+    return Split(False, parts, weight)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    id: str  # "tab" or "tab-page"; it also names the explanation in resources/explanations
+    title: str
+    experiments: tuple[Experiment[Any], ...]
+    controls: Mapping[
+        str, Sequence[str | tuple[Button, ...]]
+    ]  # by section: control names, or rows of buttons
+    key_numbers: Callable[[Frame], list[KeyNumber]]
+    layout: Split | Panel
+    facts: Callable[[Frame], Mapping[str, str]]  # the live numbers of the explanation
+    edited: str = ""  # the setting that holds the edited points which this page shows
+    # The settings that the page works out for itself in this scenario, and what they come to in the frame.
+    automatic: Callable[[Frame, Scenario], Mapping[str, float]] = lambda *_: {}
+
+    @property
+    def tab(self) -> str:
+        return self.id.partition("-")[0]
+
+    @property
+    def full_title(self) -> str:
+        return self.title if self.id == self.tab else f"{self.tab.capitalize()}: {self.title}"

@@ -1,0 +1,96 @@
+"""Sequential: many runs side by side, and their mean squared error."""
+
+import numpy as np
+
+from gausslab.core.theory import Z95
+from gausslab.digits import NONE
+from gausslab.engine.scheduler import Frame
+from gausslab.experiments.sequential.traces import ENSEMBLE
+from gausslab.pages import marks, trace_plots
+from gausslab.pages.content import KeyNumber
+from gausslab.pages.drawing import Axis, Drawing, spanning
+from gausslab.pages.marks import TRUTH, wash
+from gausslab.pages.page import Page, Panel, row
+from gausslab.pages.sequential.shared import SOLID, controls, facts, linear, start
+from gausslab.pages.trace_plots import ESTIMATORS
+
+
+def _numbers(frame: Frame) -> list[KeyNumber]:
+    run = frame[ENSEMBLE]
+    lost = (
+        f"{run.failed_runs:,} of {run.runs:,} runs failed"
+        if run.failed_runs
+        else f"in each of {run.runs:,} runs"
+    )
+    seen = KeyNumber("Observations seen", f"{run.done:,}", lost, code="ensemble.done")
+    if not run.done:
+        return [seen, *(KeyNumber(f"{title}: MSE", NONE) for title, _ in ESTIMATORS.values())]
+    return [seen] + [
+        marks.simulated_number(
+            f"{title}: MSE",
+            run.squared_errors[name].at(-1),
+            style.colour,
+            f"ensemble.squared_errors[{name!r}].at(-1)",
+        )
+        for name, (title, style) in ESTIMATORS.items()
+    ]
+
+
+def _fan(frame: Frame) -> Drawing:
+    run = frame[ENSEMBLE]
+    strays = run.fan.shape[1] // 15  # a run or two that fly off should not flatten the rest
+    usual = np.sort(run.fan, axis=1)[:, strays : -strays or None]
+    axis = Axis(
+        "Robbins–Monro estimate of μ", trace_plots.mean_span(run, usual.ravel()), origin=run.truth.origin
+    )
+    drawing = Drawing(trace_plots.steps_axis(run.total, linear(frame)), axis)
+    drawing.title = marks.assuming(run.truth, f"{run.fan.shape[1]} of the runs")
+    x, y = np.broadcast_arrays(np.r_[run.n, np.nan], np.c_[run.fan.T, np.full(run.fan.shape[1], np.nan)])
+    drawing.line("Runs", x.ravel(), y.ravel(), SOLID.but(width=1, opacity=0.35))
+    if np.isfinite(run.noise).any():
+        drawing.band(
+            "Exact 95% range",
+            run.n,
+            run.expected - Z95 * run.noise,
+            run.expected + Z95 * run.noise,
+            wash(SOLID),
+        )
+    trace_plots.true_mean(drawing, run)
+    return drawing
+
+
+def _squared_errors(frame: Frame) -> Drawing:
+    run, ends = frame[ENSEMBLE], np.array([1.0, max(frame[ENSEMBLE].total, 2)])
+    best, own = run.truth.variance / ends, run.squared_errors["robbins-monro"]
+    span = spanning(best * [6, 0.4], own.simulated.clip(max=1e12 * best[0]), pad=0.03, log=True)
+    drawing = Drawing(trace_plots.steps_axis(run.total), Axis("mean squared error of μ", span, log=True))
+    drawing.title = marks.assuming(run.truth, "Their error")
+    for name, (title, style) in ESTIMATORS.items():
+        error = run.squared_errors[name]
+        reach = Z95 * error.standard_error
+        drawing.band(
+            title,
+            run.n,
+            (error.simulated - reach).clip(error.simulated / 10),
+            error.simulated + reach,
+            wash(style),
+        )
+        drawing.line(title, run.n, error.simulated, style)
+    if np.isfinite(own.theory).any():
+        drawing.line("Exact", run.n, own.theory, SOLID.but(width=1))
+    drawing.line("Best possible, σ²/n", ends, best, TRUTH.but(width=1))
+    if run.failed_runs:
+        drawing.warning = f"{run.failed_runs:,} of {run.runs:,} runs have failed, and no longer count."
+    return drawing
+
+
+PAGE = Page(
+    id="sequential-runs",
+    title="Many runs",
+    experiments=(ENSEMBLE,),
+    controls=controls("runs", "simulated_stream") | {"Data": ("source", "column")},
+    key_numbers=_numbers,
+    layout=row(Panel("Many runs", _fan), Panel("Their error", _squared_errors)),
+    facts=lambda frame: facts(frame[ENSEMBLE]),
+    automatic=lambda frame, scenario: start(frame[ENSEMBLE], scenario),
+)

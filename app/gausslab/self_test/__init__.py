@@ -1,0 +1,1 @@
+"""`gausslab self-test`: shows that an installation or a build is whole, with no display."""

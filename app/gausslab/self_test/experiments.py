@@ -1,0 +1,163 @@
+"""Every experiment, against textbook formulas and published values.
+
+The truth is N(3, 4) and N is 5, so E[σ²_ML] is 3.2. A simulated value may miss by five standard errors.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gausslab import api
+from gausslab.core.tallies import Estimate
+from gausslab.scenario.scenario import Scenario
+from gausslab.self_test.expectations import Check, expect, expect_close
+from gausslab.tables.examples import read_example
+
+_TRUTH = Scenario(mean=3, variance=4, n=5, repeats=4000, max_n=20, draws=10**6, stream=2000, runs=100)
+_SIGMA = np.array([[4, 2.4], [2.4, 4]])  # at the default correlation of 0.6
+_POINTS = (1.0, 2.0, 4.0, 5.0, 8.0)  # mean 4, and σ²_ML 6
+
+
+def _near(estimate: Estimate[Any], wanted: ArrayLike) -> None:
+    expect_close(estimate.theory, wanted)
+    expect_close(estimate.simulated, wanted, 5 * estimate.standard_error)
+
+
+def _michelson() -> Scenario:
+    return Scenario(data=read_example("michelson1879"), columns=("Speed",))
+
+
+def _penguins() -> Scenario:
+    columns = ("flipper_length_mm", "body_mass_g")
+    return Scenario(data=read_example("penguins"), columns=columns, group="species")
+
+
+def _sample(name: str) -> None:
+    fit = api.run(name, _TRUTH.but(points=_POINTS, stream=5)).fit
+    expect_close([fit.mean, fit.variance_ml, fit.variance_unbiased], [4, 6, 7.5])
+
+
+def _three_samples(name: str) -> None:
+    samples = api.run(name, _TRUTH.but(samples=((1, 3), (0, 4), _POINTS)))
+    expect_close([sample.fit.variance_ml for sample in samples], [1, 4, 6])
+
+
+def _likelihood(name: str) -> None:
+    result = api.run(name, _TRUTH.but(points=_POINTS, candidate_mean=4, candidate_variance=6))
+    expect_close(result.log_likelihood, -2.5 * math.log(2 * math.pi * math.e * 6))
+    expect_close(result.score, 0)
+
+
+def _bias(name: str) -> None:
+    result = api.run(name, _TRUTH)
+    _near(result.mean_ml, 3)
+    _near(result.variance_ml, 4 * (result.n - 1) / result.n)
+    _near(result.variance_unbiased, 4)
+
+
+def _sampling(name: str) -> None:
+    result = api.run(name, _TRUTH)
+    _near(result.mean.average, 3)
+    _near(result.variance.average, 3.2)
+    expect_close(result.z, 1.959963984540054)
+    for coverage in result.coverage.values():
+        expect_close(coverage.share.simulated, coverage.share.theory, 5 * coverage.share.standard_error)
+
+
+def _convergence(name: str) -> None:
+    result = api.run(name, _TRUTH)
+    expect_close([result.n[-1], result.mean[-1], result.variance_ml[-1]], [1e6, 3, 4], [0, 0.01, 0.03])
+
+
+def _trace(name: str) -> None:
+    """With the gain 1/n, Robbins–Monro is the running mean."""
+    means = api.run(name, _michelson().but(power=1)).means
+    expect_close([means["running"].last, means["robbins-monro"].last], 852.4)
+
+
+def _ensemble(name: str) -> None:
+    _near(api.run(name, _TRUTH.but(power=1)).squared_errors["robbins-monro"].at(-1), 4 / 2000)
+
+
+def _cloud(name: str) -> None:
+    fit = api.run(name, _TRUTH.but(n=4, vectors=((0, 0), (2, 0), (2, 4), (4, 4)))).fit
+    expect_close(fit.covariance_ml, [[2, 2], [2, 4]])
+    expect_close(fit.log_determinant, math.log(4))
+
+
+def _covariance(name: str) -> None:
+    result = api.run(name, _TRUTH)
+    row = list(result.n).index(5)
+    _near(result.covariance_ml.part(row), 0.8 * _SIGMA)
+    _near(result.covariance_unbiased.part(row), _SIGMA)
+
+
+def _spectrum(name: str) -> None:
+    """Single eigenvalues are biased; their sum, the trace, is not."""
+    result = api.run(name, _TRUTH)
+    expect_close(result.eigenvalues, [6.4, 1.6])
+    expect_close(result.corrected.simulated.sum(), 8, 5 * result.corrected.standard_error.sum())
+
+
+def _joint_path(name: str) -> None:
+    result = api.run(name, _TRUTH.but(power=1))
+    expect_close(result.mean[-1], result.running_mean[-1])
+    expect_close(result.running_covariance[-1], _SIGMA, 0.65)
+
+
+def _column_report(name: str) -> None:
+    report = api.run(name, _michelson())
+    expect_close([report.fit.mean, report.fit.sd_corrected], [852.4, 79.0105478190518])
+    expect_close(report.intervals.mean, [836.7226, 868.0774], 1e-4)
+    expect_close([report.shape.shapiro.statistic, report.shape.shapiro.p], [0.9881, 0.5137], 1e-3)
+
+
+def _distribution(name: str) -> None:
+    result = api.run(name, _michelson())
+    expect_close(result.heights @ np.diff(result.edges), 1)
+    expect_close(result.ordered[[0, -1]] + result.origin, [620, 1070])
+
+
+def _scatter(name: str) -> None:
+    fit = api.run(name, _penguins()).report.fit
+    expect_close([fit.n, fit.correlation[0, 1]], [342, 0.8712018], 1e-7)
+
+
+def _groups(name: str) -> None:
+    sizes = {species: fit.n for species, (fit, _) in api.run(name, _penguins()).items()}
+    expect(sizes == {"Adelie": 151, "Chinstrap": 68, "Gentoo": 123}, f"the groups are {sizes}")
+
+
+_VERIFY: dict[str, Callable[[str], None]] = {
+    "sample": _sample,
+    "whole_stream": _sample,
+    "three_samples": _three_samples,
+    "likelihood": _likelihood,
+    "bias": _bias,
+    "bias_curve": _bias,
+    "estimator_curves": _bias,
+    "sampling": _sampling,
+    "convergence": _convergence,
+    "trace": _trace,
+    "ensemble": _ensemble,
+    "cloud": _cloud,
+    "covariance": _covariance,
+    "pair_curve": _covariance,
+    "spectrum": _spectrum,
+    "joint_path": _joint_path,
+    "column_report": _column_report,
+    "distribution": _distribution,
+    "scatter": _scatter,
+    "groups": _groups,
+}
+
+
+def _check(name: str) -> Check:
+    """An experiment that has no entry above fails."""
+    return lambda _: _VERIFY[name](name)
+
+
+CHECKS = {f"experiment {name}": _check(name) for name in api.EXPERIMENTS}

@@ -1,0 +1,1 @@
+"""Files to tables: the formats, and their cells."""

@@ -1,0 +1,157 @@
+"""Turns the rows that were read into a Table, with an account of everything left out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gausslab.core.observations import Observations
+from gausslab.errors import InputError
+from gausslab.tables.reading.blocks import OPEN_COMMA, OPEN_POINT
+from gausslab.tables.reading.decimal_marks import two_readings
+from gausslab.tables.reading.grid import Grid
+from gausslab.tables.reading.layout.heading import tidy, unique_names
+from gausslab.tables.reading.layout.layout import Layout
+from gausslab.tables.reading.layout.trimming import REASONS, judge_rows
+from gausslab.tables.reading.problems import MAX_LEVELS, excerpt
+from gausslab.tables.reading.words import MISSING_REASON, gap_reason
+from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
+
+_LISTED = 100  # lines kept with each omission
+Rows = slice | NDArray[np.bool_]
+
+
+def assemble(
+    grid: Grid, layout: Layout, marks: Sequence[str | None], name: str, options: ReadOptions
+) -> Table:
+    """Uses up the grid. The table's options hold the header and the rows as they were understood."""
+    end_is_given = options.last_row is not None and options.last_row < grid.next_line
+    verdicts = judge_rows(grid, layout, end_is_given)
+    kept = verdicts == 0
+    count = int(np.count_nonzero(kept))
+    omissions = list(_lines_left_out(grid, layout, verdicts, options.last_row))
+    rows: Rows = slice(count) if kept[:count].all() else kept
+    lines = grid.lines[rows]
+    heading = layout.heading
+    units = [*heading.units, *[""] * grid.width]
+    columns, labels = [], []
+    for index, title in enumerate(unique_names(heading.names, grid.width)):
+        if index in grid.dropped:
+            reason = f"text with over {MAX_LEVELS:,} different values"
+            omissions.append(_omission(reason, lines, title))
+            continue
+        values = grid.values(index) if grid.has_values[index] else None
+        if values is not None:
+            values[:count] = values[rows]  # in place, so that the numbers are held once
+            values = values[:count]
+        codes = grid.codes(index)
+        codes = None if codes is None else codes[rows]
+        texts = grid.texts(index)
+        if values is not None and _is_numeric(values, codes, texts):
+            if codes is not None:
+                _apply_mark(values, codes, marks[index], lines, options)
+            columns.append(
+                Column(title, Observations(values), units[index] or layout.cell_units.get(index, ""))
+            )
+            omissions += _cells_left_out(title, values, codes, texts, lines)
+        elif codes is not None and codes.max(initial=0) > 0:
+            labels.append(_labels(title, values, codes, texts))
+        elif count and any(heading.names[index : index + 1]):
+            omissions.append(_omission(MISSING_REASON, lines, title))
+    if not columns:
+        raise InputError(f"No column of numbers was found in {name}.")
+    understood = replace(options, header=heading.line, first_row=int(lines[0]), last_row=int(lines[-1]))
+    return Table(name, tuple(columns), lines, tuple(labels), tuple(omissions), understood)
+
+
+def _omission(
+    reason: str, lines: NDArray[np.int32], column: str | None = None, examples: Sequence[str] = ()
+) -> Omission:
+    shown = tuple(excerpt(text) for text in examples[:3])
+    return Omission(reason, len(lines), tuple(lines[:_LISTED].tolist()), column, shown)
+
+
+def _lines_left_out(
+    grid: Grid, layout: Layout, verdicts: NDArray[np.uint8], last_row: int | None
+) -> Iterator[Omission]:
+    first, used = layout.heading.first_row, layout.heading.lines
+    if above := first - 1 - len(used):
+        listed = [line for line in range(1, min(first, _LISTED + len(used) + 1)) if line not in used]
+        yield Omission("above the table", above, tuple(listed[:_LISTED]))
+    if verdicts.any():
+        left_out = np.flatnonzero(verdicts)
+        for verdict, reason in REASONS.items():
+            rows = left_out[verdicts[left_out] == verdict]
+            if rows.size:
+                texts = (grid.text(column, rows[0]) for column in grid.coded_columns)
+                yield _omission(reason, grid.lines[rows], examples=[text for text in texts if text][:1])
+    if last_row is not None and (after := grid.next_line - 1 - last_row) > 0:
+        yield Omission("after the last row", after, tuple(range(last_row + 1, grid.next_line)[:_LISTED]))
+
+
+def _is_numeric(values: NDArray[np.float64], codes: NDArray[np.int32] | None, texts: list[str]) -> bool:
+    """Numbers outnumber the words, or are more varied than they are, as beside a repeated "not measured"."""
+    if codes is None or len(texts) == 1:
+        return bool(values.size) and (not np.isnan(values[0]) or not np.isnan(values).all())
+    numbers = len(values) - int(np.count_nonzero(np.isnan(values)))
+    counts = np.bincount(codes[codes > 0], minlength=len(texts)).tolist()
+    words = [count for text, count in zip(texts, counts, strict=True) if count and not gap_reason(text)]
+    if numbers >= sum(words):
+        return numbers > 0
+    return len(np.unique(values[~np.isnan(values)][:100_000])) > len(words)
+
+
+def _apply_mark(
+    values: NDArray[np.float64],
+    codes: NDArray[np.int32],
+    mark: str | None,
+    lines: NDArray[np.int32],
+    options: ReadOptions,
+) -> None:
+    if mark is not None:
+        grouped = codes == (OPEN_COMMA if mark == "." else OPEN_POINT)
+        values[grouped] = np.rint(values[grouped] * 1000)
+    elif codes.min() < 0:
+        row = int(np.argmin(codes))
+        raise two_readings(values[row], "." if codes[row] == OPEN_POINT else ",", lines[row], options)
+
+
+def _cells_left_out(
+    title: str,
+    values: NDArray[np.float64],
+    codes: NDArray[np.int32] | None,
+    texts: list[str],
+    lines: NDArray[np.int32],
+) -> Iterator[Omission]:
+    if not np.isnan(values.min()):
+        return
+    rows = np.flatnonzero(np.isnan(values))
+    if codes is None:
+        yield _omission(MISSING_REASON, lines[rows], title)
+        return
+    found = codes[rows]
+    reasons = [gap_reason(text) or "not a number" for text in texts]
+    for reason in dict.fromkeys(reasons):
+        these = np.array([other == reason for other in reasons])[found]
+        if these.any():
+            examples = [texts[code] for code in dict.fromkeys(found[these][:_LISTED].tolist()) if code]
+            yield _omission(reason, lines[rows[these]], title, examples)
+
+
+def _labels(
+    title: str, values: NDArray[np.float64] | None, codes: NDArray[np.int32], texts: list[str]
+) -> Labels:
+    """Levels come in the order in which they first appear; a number among them is a label too."""
+    codes = np.maximum(codes, 0)
+    if values is not None:
+        rows = np.flatnonzero(~np.isnan(values))
+        numbers, places = np.unique(values[rows], return_inverse=True)
+        codes[rows] = places + len(texts)
+        texts = texts + [f"{number:.15g}" for number in numbers]
+    used = np.zeros(len(texts), np.bool_)
+    used[codes] = True
+    levels: dict[str, int] = {}
+    names = (tidy(text) if is_used else "" for text, is_used in zip(texts, used.tolist(), strict=True))
+    renumbered = [levels.setdefault(text, len(levels)) if text else -1 for text in names]
+    return Labels(title, np.array(renumbered, np.int32)[codes], tuple(levels))

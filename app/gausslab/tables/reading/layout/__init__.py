@@ -1,0 +1,1 @@
+"""Finds the table among a file's lines: its separator, body, names and ends."""

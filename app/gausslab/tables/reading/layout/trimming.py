@@ -1,0 +1,184 @@
+"""Which of the rows that were read belong to the table, and why each of the others does not."""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gausslab.tables.reading.blocks import State
+from gausslab.tables.reading.grid import Grid
+from gausslab.tables.reading.layout.finder import columns_in
+from gausslab.tables.reading.layout.layout import Layout
+from gausslab.tables.reading.words import (
+    gap_reason,
+    is_comment,
+    is_rule,
+    is_sentence,
+    is_statistic,
+    is_subtotal,
+    is_total,
+)
+
+Flags = NDArray[np.bool_]
+_SUMMARY_ROWS = 20  # the most that are looked for at the end of a table
+
+
+class Verdict(IntEnum):
+    """Continues `State`."""
+
+    COMMENT = 5
+    REPEAT = 6
+    SUMMARY = 7
+    BELOW = 8
+
+
+REASONS: dict[int, str] = {
+    State.EMPTY: "empty",
+    State.NOTE: "text without numbers",
+    State.LONG: "more cells than the table has columns",
+    State.SHORT: "too few cells to tell which is missing",
+    Verdict.COMMENT: "a comment",
+    Verdict.REPEAT: "the header again",
+    Verdict.SUMMARY: "a total or other summary",
+    Verdict.BELOW: "below the table",
+}
+
+
+def judge_rows(grid: Grid, layout: Layout, end_is_given: bool) -> NDArray[np.uint8]:
+    """For each row 0 if it is kept, or else a key of `REASONS`. Overwrites the grid's states."""
+    verdicts = grid.states
+    numeric = [column for column in columns_in(layout.body.numbers) if column < grid.width]
+    spoiled = np.zeros(grid.size, np.uint16)  # how many words stand where numbers should
+    for column in set(numeric) & set(grid.coded_columns):
+        spoiled += _where(grid, column, lambda text: not gap_reason(text))
+    if grid.coded_columns:
+        verdicts[_repeats(grid, layout)] = Verdict.REPEAT
+        if 0 in grid.coded_columns:
+            verdicts[_where(grid, 0, is_rule) & ~grid.has_number & (spoiled > 0)] = State.NOTE
+            verdicts[_where(grid, 0, lambda text: is_comment(text, 0 in numeric))] = Verdict.COMMENT
+    if not end_is_given and grid.size:
+        end = _next_table(grid, verdicts, spoiled, numeric)
+        verdicts[end:] = Verdict.BELOW
+        end = _trim_footer(grid, verdicts[:end], spoiled)
+        _trim_summaries(grid, verdicts[:end], numeric)
+    return verdicts
+
+
+def _where(grid: Grid, column: int, test: Callable[[str], object]) -> Flags:
+    """The rows whose cell in the column is a text that passes the test."""
+    codes = grid.codes(column)
+    passes = [bool(text and test(text)) for text in grid.texts(column)]
+    if codes is None or not any(passes):
+        return np.zeros(grid.size, np.bool_)
+    return np.array([*passes, False, False])[codes]
+
+
+def _repeats(grid: Grid, layout: Layout) -> Flags:
+    """Files joined end to end repeat their header."""
+    found = np.zeros(grid.size, np.bool_)
+    for row in layout.rows:
+        words = [column for column in columns_in(row.words) if column not in grid.dropped][:8]
+        if row.line in layout.heading.lines and row.words & layout.body.numbers and words:
+            same = _where(grid, words[0], row.text(words[0]).__eq__)
+            for column in words[1:] if same.any() else ():
+                same &= _where(grid, column, row.text(column).__eq__)
+            found |= same
+    return found
+
+
+def _next_table(
+    grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.uint16], numeric: list[int]
+) -> int:
+    """Where a new header follows an empty line, perhaps under a title; else the number of rows."""
+    if not spoiled.any() or not (verdicts == State.EMPTY).any():
+        return grid.size
+    candidates = np.flatnonzero((spoiled * 2 > len(numeric)) & ~grid.has_number & (verdicts <= State.SHORT))
+    for row in candidates[:1000].tolist():
+        if verdicts[row] == State.NOTE and len(_texts_in(grid, row)) < 2:
+            continue  # the title of a section
+        start = row
+        while (
+            start
+            and row - start < 4
+            and verdicts[start - 1] != State.EMPTY
+            and not grid.has_number[start - 1]
+        ):
+            start -= 1
+        # Where every other line is empty, an empty line says nothing.
+        spaced = start > 2 and verdicts[start - 3] == State.EMPTY and verdicts[start - 2] == State.ROW
+        if start and verdicts[start - 1] == State.EMPTY and not spaced:
+            labels = [column for column, _ in _texts_in(grid, row) if column not in numeric]
+            if not (labels and (_alike(grid, labels[0], row) & grid.has_number).any()):
+                return int(start)
+    return grid.size
+
+
+def _last(flags: Flags) -> int:
+    """One past the last true flag, or 0."""
+    tail = flags[-1000:] if flags[-1000:].any() else flags
+    return len(flags) - int(np.argmax(tail[::-1])) if tail.any() else 0
+
+
+def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.uint16]) -> int:
+    """After the last clean row, the table ends at the first empty line or line of text."""
+    size = len(verdicts)
+    clean = verdicts == State.ROW
+    clean &= grid.has_number[:size]
+    clean &= spoiled[:size] == 0
+    end = _last(clean)
+    if end == 0:
+        return size
+    tail = verdicts[end:]
+    wordy = (spoiled[end:size] > 0) & ~grid.has_number[end:size]
+    texts = [_texts_in(grid, row) for row in range(end, min(size, end + 1000))]
+    for offset, found in enumerate(texts):  # a spreadsheet pads a footnote to a whole row
+        wordy[offset] |= len(found) == 1 and is_sentence(found[0][1]) and not grid.has_number[end + offset]
+    stops = np.flatnonzero(((tail == State.EMPTY) & any(texts)) | (tail == State.NOTE) | wordy)
+    if stops.size:
+        end += int(stops[0])
+        below = verdicts[end:]
+        below[below != State.EMPTY] = Verdict.BELOW
+        return end
+    return size
+
+
+def _trim_summaries(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
+    for column in grid.coded_columns:
+        totals = _where(grid, column, is_total if column in numeric else is_subtotal)[: len(verdicts)]
+        labels_next = (totals & ~grid.has_number[: len(verdicts)])[
+            -_SUMMARY_ROWS:-1
+        ]  # "Mean" above its value
+        totals[len(totals) - len(labels_next) :] |= labels_next & (numeric == [column])
+        verdicts[totals & (verdicts == State.ROW)] = Verdict.SUMMARY
+    found: list[tuple[int, str]] = []
+    for row in range(len(verdicts) - 1, max(len(verdicts) - _SUMMARY_ROWS, 0), -1):
+        if verdicts[row] == State.EMPTY:
+            continue
+        # A label that other rows share names a group, even if it is "mean".
+        labels = [
+            text
+            for column, text in _texts_in(grid, row)[:2]
+            if (is_total(text) or is_statistic(text))
+            and (column in numeric or _alike(grid, column, row).sum() == 1)
+        ]
+        if labels:
+            found.append((row, labels[0]))
+        elif verdicts[row] == State.ROW and grid.has_number[row]:
+            break
+    # Max may be a person's name, unless it stands apart or with other statistics.
+    while (
+        found and not is_total(found[-1][1]) and len(found) < 2 and verdicts[found[-1][0] - 1] != State.EMPTY
+    ):
+        found.pop()
+    for row, _ in found:
+        verdicts[row] = Verdict.SUMMARY
+
+
+def _texts_in(grid: Grid, row: int) -> list[tuple[int, str]]:
+    return [(column, text) for column in grid.coded_columns if (text := grid.text(column, row))]
+
+
+def _alike(grid: Grid, column: int, row: int) -> Flags:
+    """The rows that have the same text in the column as this row has."""
+    return _where(grid, column, grid.text(column, row).__eq__)

@@ -1,0 +1,120 @@
+"""The way in: any supported file, or pasted bytes, to a Table."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from gausslab.errors import InputError
+from gausslab.tables.reading.arrays import read_array
+from gausslab.tables.reading.delimited import first_lines, read_text
+from gausslab.tables.reading.numerals import cell_text
+from gausslab.tables.reading.options import checked
+from gausslab.tables.reading.problems import MAX_BYTES, AmbiguousError, check_size, excerpt
+from gausslab.tables.reading.text import Text, is_binary
+from gausslab.tables.reading.workbook import (
+    choose_sheet,
+    open_workbook,
+    read_workbook,
+    sheet_names,
+    sheet_rows,
+)
+from gausslab.tables.table import AUTOMATIC, Glimpse, Kind, ReadOptions, Table
+
+_GLIMPSE_LINES, _GLIMPSE_COLUMNS, _GLIMPSE_LETTERS = 2_000, 50, 500
+_KINDS: dict[bytes, Kind] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"\x93NUMPY": "array"}
+_FOREIGN: dict[bytes | tuple[bytes, ...], str] = {
+    b"%PDF": "a PDF document",
+    (b"\x89PNG", b"\xff\xd8\xff"): "a picture",
+    b"\x1f\x8b": "a compressed file",
+    b"PAR1": "a Parquet file",
+    b"\x89HDF": "an HDF5 file",
+    b"MATLAB 5": "a MATLAB file",
+    b"SQLite format": "a database",
+    (b'{"', b'[{"', b"{\n", b"[\n  {"): "a JSON file",
+    b"<?xml": "an XML file",
+    (b"<!DOCTYPE", b"<html"): "a web page",
+}
+
+
+def read_table(
+    source: Path | bytes,
+    options: ReadOptions = AUTOMATIC,
+    *,
+    name: str | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Table:
+    """Reads a file, or the bytes of one. The kind is told from the content, not the name.
+
+    `progress` gets a rising share from 0 to 1 on the calling thread, and may raise to cancel.
+    Raises InputError; its subclass AmbiguousError if the user has to choose between readings.
+    """
+    options = checked(options)
+    name = name or source_name(source)
+    done = 0.0
+
+    def report(share: float) -> None:
+        nonlocal done
+        done = max(done, min(share, 1.0))
+        if progress:
+            progress(done)
+
+    with _opened(source, name) as (file, size, kind):
+        if options.sheet is not None and kind != "workbook":
+            raise InputError(f"{name} is not a workbook, so it has no sheets.")
+        if kind == "text":
+            table = read_text(Text(file, size, options.encoding), name, options, report)
+        else:
+            table = (read_workbook if kind == "workbook" else read_array)(file, name, options, report)
+    report(1.0)
+    return table
+
+
+def glimpse(source: Path | bytes, options: ReadOptions) -> Glimpse:
+    """The first lines, in the sheet or the encoding that the options name. Needs no table to be found."""
+    name, options = source_name(source), checked(options)
+    with _opened(source, name) as (file, size, kind):
+        if kind == "array":
+            return Glimpse(name, kind)
+        if kind == "text":
+            try:
+                lines, complete = first_lines(Text(file, size, options.encoding), _GLIMPSE_LINES)
+            except AmbiguousError:  # every byte is a letter in Latin-1
+                lines, complete = first_lines(Text(file, size, "latin-1"), _GLIMPSE_LINES)
+            return Glimpse(name, kind, tuple((line[:_GLIMPSE_LETTERS],) for line in lines), complete)
+        with open_workbook(file, name) as book:
+            sheet, _ = choose_sheet(book, options, lambda share: None)
+            rows = tuple(
+                tuple(cell_text(cell)[:_GLIMPSE_LETTERS] for cell in cells[:_GLIMPSE_COLUMNS])
+                for _, cells in islice(sheet_rows(sheet), _GLIMPSE_LINES)
+            )
+            return Glimpse(name, kind, rows, len(rows) < _GLIMPSE_LINES, sheet_names(book))
+
+
+def source_name(source: Path | bytes) -> str:
+    return "Pasted data" if isinstance(source, bytes) else excerpt(source.name or str(source), 255)
+
+
+@contextmanager
+def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Kind]]:
+    try:
+        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as stream:
+            file = stream if stream.seekable() else io.BytesIO(stream.read(MAX_BYTES + 1))
+            size = file.seek(0, io.SEEK_END)
+            check_size(size, name)
+            file.seek(0)
+            start = file.read(1000)
+            file.seek(0)
+            for magic, what in _FOREIGN.items():
+                if start.startswith(magic):
+                    raise InputError(f"{name} is {what}. Save the table as CSV, .xlsx, .ods or .npy.")
+            kind = next((kind for magic, kind in _KINDS.items() if start.startswith(magic)), None)
+            if kind is None and is_binary(start):
+                raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")
+            yield file, size, kind or "text"
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}.") from None
+    except MemoryError:
+        raise InputError(f"There is not enough memory to read {name}.") from None

@@ -1,0 +1,1 @@
+"""The window itself: its state, its worker, its menus and its document."""

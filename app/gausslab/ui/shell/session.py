@@ -1,0 +1,197 @@
+"""The window's state: the scenario, its history, and the latest frame. Every change passes through here."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gausslab.engine.playback import LENGTHS, positions_from, stepped
+from gausslab.engine.scheduler import Frame, Scheduler
+from gausslab.errors import InputError
+from gausslab.pages.catalogue import PAGES
+from gausslab.pages.page import Edit, Page
+from gausslab.scenario.history import History
+from gausslab.scenario.scenario import Scenario
+from gausslab.tables.table import Table
+from gausslab.ui.plots.canvas import Hold
+from gausslab.ui.shell.worker import Command, Worker
+
+
+class Session(QObject):
+    changed = Signal()  # the scenario
+    framed = Signal()
+    told = Signal(str)  # something that the user should know
+    faulted = Signal(object)  # an exception on the worker
+
+    def __init__(self, parent: QObject, scenario: Scenario) -> None:
+        super().__init__(parent)
+        self.history = History(scenario)
+        self.frame: Frame | None = None
+        self.hold: Hold = "no"
+        self.with_data = scenario  # the latest scenario that had data, to come back to
+        self._gesture: object = None
+        self._served = 0
+        self._repeated: Callable[[Frame], Edit | None] | None = None
+        self._repeater = QTimer(self, interval=160)
+        self._repeater.timeout.connect(self._repeat)
+        self._worker = Worker(self, scenario)
+        self._worker.framed.connect(self._on_frame)
+        self._worker.failed.connect(self.faulted)
+        self._show()
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.history.current
+
+    @property
+    def page(self) -> Page:
+        return PAGES[self.scenario.view]
+
+    @property
+    def last_table(self) -> Table | None:
+        return self.with_data.data
+
+    @property
+    def shown(self) -> Frame | None:
+        """The latest frame, if it is one of the visible page."""
+        return self.frame if self.frame and self.frame.scenario.view == self.scenario.view else None
+
+    @property
+    def current(self) -> bool:
+        """Whether the frame reflects everything that has been asked for."""
+        return self._served == self._worker.sent
+
+    @property
+    def settled(self) -> bool:
+        return (
+            self.current and self.frame is not None and not self.frame.busy and not self._repeater.isActive()
+        )
+
+    def automatic(self, name: str) -> float | None:
+        """What a setting comes to, if the visible page works it out instead of taking it as given."""
+        try:
+            return self.page.automatic(self.shown, self.scenario).get(name) if self.shown else None
+        except InputError:
+            return None
+
+    def set(self, **changes: Any) -> None:
+        """Raises InputError, and changes nothing, if a value is refused."""
+        self.change(self.assigned(**changes))
+
+    def assigned(self, **changes: Any) -> Scenario:
+        """Setting a candidate that has climbed starts from where it has got to."""
+        candidate = ("candidate_mean", "candidate_variance")
+        if self.scenario.climb and changes.keys() & set(candidate):
+            changes = {name: self.automatic(name) for name in candidate} | {"climb": 0} | changes
+        return self.scenario.but(**changes)
+
+    def edit(self, edit: Edit, replay: bool = False) -> None:
+        """A refused edit is explained, and changes nothing."""
+        try:
+            scenario = edit(self.scenario)
+        except InputError as error:
+            self.told.emit(str(error))
+        else:
+            self.change(scenario, *[_replay] * replay)
+
+    def change(self, scenario: Scenario, *commands: Command, gesture: object = None) -> None:
+        if gesture is None or gesture is not self._repeated:
+            self._repeater.stop()
+        if scenario != self.scenario or commands:
+            self.history.record(scenario, self._gesture or gesture)
+            self._show(*commands)
+
+    def open(
+        self, scenario: Scenario, positions: Mapping[str, int] | None = None, playing: bool = True
+    ) -> None:
+        """Shows a scenario with its clocks at these positions, and the others at their end."""
+        self.change(scenario, lambda scheduler: scheduler.seek(playing, positions_from(positions)))
+
+    def paused_at(self) -> dict[str, int] | None:
+        if self.frame is None or self.frame.playing:
+            return None
+        return {clock: int(at) for clock, at in self.frame.positions.items() if at < math.inf}
+
+    def repeat(self, step: Callable[[Frame], Edit | None]) -> None:
+        """Makes the edit that `step` gives, again and again, until it gives none. It undoes as one."""
+        self._repeated = lambda frame: step(frame)
+        self._repeater.start()
+
+    def grab(self, hold: Hold) -> None:
+        """From a press to its release the axes hold still, and all changes are one undo step."""
+        self.hold, self._gesture = hold, None if hold == "no" else object()
+        if hold == "no":
+            self.framed.emit()
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def run_or_pause(self) -> None:
+        self._repeater.stop()
+        self._worker.send(Scheduler.toggle)
+
+    def rewind(self, steps: int = 0) -> None:
+        """Pauses this many steps from the start."""
+        self._worker.send(Scheduler.rewind, *[lambda scheduler: scheduler.step(steps)] * bool(steps))
+
+    def finish(self) -> None:
+        self._worker.send(Scheduler.finish)
+
+    def step(self, steps: int = 1) -> None:
+        """Past the end of a run, a step lengthens it."""
+        longer: dict[str, int] = {}
+        for clock, name in LENGTHS.items():
+            status = self.frame.status(clock) if self.frame and steps > 0 else None
+            if self.frame and status and status.total == getattr(self.frame.scenario, name):
+                reached = getattr(self.scenario, name) if status.done == status.total else status.done
+                longer[name] = max(
+                    stepped(clock, reached, steps), longer.get(name, getattr(self.scenario, name))
+                )
+        try:
+            scenario = self.scenario.but(**longer)
+        except InputError:  # the run is as long as it can be
+            scenario = self.scenario
+        self.history.record(scenario, "step")
+        self._show(lambda scheduler: scheduler.step(steps), first=Scheduler.hold)
+
+    def close(self) -> None:
+        self._repeater.stop()
+        self._worker.stop()
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        self._repeater.stop()
+        move()
+        self._show()
+
+    def _show(self, *commands: Command, first: Command | None = None) -> None:
+        scenario, experiments = self.scenario, self.page.experiments
+        if scenario.data is not None:
+            self.with_data = scenario
+        self._worker.send(
+            *filter(None, [first]), lambda scheduler: scheduler.show(scenario, experiments), *commands
+        )
+        self.changed.emit()
+
+    def _on_frame(self, frame: Frame, served: int) -> None:
+        known = self.frame.faults if self.frame else []
+        self.frame, self._served = frame, served
+        for fault in frame.faults:
+            if repr(fault) not in map(repr, known):
+                self.faulted.emit(fault)
+        self.framed.emit()
+
+    def _repeat(self) -> None:
+        if self.current and self.frame and self._repeated:
+            if edit := self._repeated(self.frame):
+                self.change(edit(self.scenario), gesture=self._repeated)
+            else:
+                self._repeater.stop()
+                self.framed.emit()
+
+
+def _replay(scheduler: Scheduler) -> None:
+    scheduler.seek(True, {})

@@ -1,0 +1,131 @@
+import math
+from dataclasses import replace
+from itertools import count
+from types import SimpleNamespace
+
+import pytest
+
+import gausslab
+from gausslab import InputError, Scenario
+from gausslab.api import EXPERIMENTS
+from gausslab.engine import scheduler as module
+from gausslab.engine.experiment import calculation
+from gausslab.engine.pool import open_pool
+from tests.experiments.running import assert_same_digits
+
+NAMES = ("sample", "bias_curve", "trace")
+OVERVIEW = SAMPLE, CURVE, TRACE = tuple(EXPERIMENTS[name] for name in NAMES)
+CONVERGENCE = EXPERIMENTS["convergence"]
+
+
+@pytest.fixture
+def scheduler(monkeypatch):
+    """Its clock moves 10 ms per reading, so pacing takes no real time and every slice is the shortest."""
+    monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=count(-1e6, 0.01).__next__))
+    with open_pool(2) as pool:
+        made = module.Scheduler(pool, Scenario())
+        made.show(Scenario(), OVERVIEW)
+        yield made
+
+
+def until(scheduler, reached=lambda frame: not frame.busy):
+    for _ in range(5000):
+        frame, rest = scheduler.tick(True)
+        assert (rest is None) == (not frame.busy)
+        if reached(frame):
+            return frame
+    raise AssertionError("the scheduler never got there")
+
+
+def assert_fresh(frame):
+    for name, experiment in zip(NAMES, OVERVIEW, strict=True):
+        fresh = gausslab.run(name, frame.scenario, stop_at=frame.statuses[experiment].done)
+        assert_same_digits(frame[experiment], fresh)
+
+
+def progress(frame):
+    return frame[CURVE].repeats, frame[TRACE].done
+
+
+def test_the_first_frame_has_a_result_and_the_last_equals_a_fresh_run(scheduler):
+    assert scheduler.tick(True)[0][SAMPLE].fit.n == 5
+    frame = until(scheduler)
+    assert progress(frame) == (10_000, 1000)
+    assert_fresh(frame)
+
+
+def test_pause_step_step_back_and_resume(scheduler):
+    repeats, steps = progress(until(scheduler, lambda frame: frame[CURVE].repeats >= 20))
+    scheduler.pause()
+    frame = until(scheduler)
+    assert progress(frame) == (repeats, steps) and steps < 1000 and not frame.playing
+    for presses, moved in (((1,), 1), ((1, 1, 1), 4), ((-1, -1), 2)):
+        for press in presses:
+            scheduler.step(press)
+        frame = until(scheduler)
+        assert progress(frame) == (repeats + moved, steps + moved)
+        assert_fresh(frame)
+    scheduler.toggle()
+    assert progress(scheduler.tick(True)[0]) >= (repeats + 2, steps + 2)
+    frame = until(scheduler)
+    assert progress(frame) == (10_000, 1000)
+    assert_fresh(frame)
+
+
+def test_a_change_while_paused_shows_at_the_same_position(scheduler):
+    scheduler.seek(False, {"repetitions": 37, "observations": 12})
+    until(scheduler)
+    scheduler.show(Scenario(seed=8, n=3000), OVERVIEW)
+    frame = until(scheduler)
+    assert progress(frame) == (37, 12) and frame[SAMPLE].fit.n == 3000
+    assert_fresh(frame)
+
+
+def test_a_finished_view_plays_again_from_the_start(scheduler):
+    scheduler.finish()
+    assert progress(until(scheduler)) == (10_000, 1000)
+    scheduler.toggle()
+    assert max(progress(scheduler.tick(True)[0])) < 10
+
+
+def test_only_a_change_that_matters_restarts_a_run(scheduler):
+    scheduler.finish()
+    until(scheduler)
+    scheduler.show(Scenario(mean=-40, variance=9, points=(1.0,)), OVERVIEW)
+    assert scheduler.tick(True)[0][CURVE].repeats == 10_000
+    assert_fresh(until(scheduler))
+    scheduler.show(Scenario(seed=8, repeats=500), OVERVIEW)
+    assert scheduler.tick(True)[0][CURVE].repeats < 500
+    assert_fresh(until(scheduler))
+    scheduler.show(Scenario(seed=8, repeats=50, stream=20), OVERVIEW)
+    assert progress(until(scheduler)) == (50, 20)
+
+
+def test_a_hidden_run_is_suspended_not_lost(scheduler):
+    long = Scenario(draws=10**11)
+    scheduler.show(long, (CONVERGENCE,))
+    done = until(scheduler, lambda frame: frame.status("draws").done > 10**6).status("draws").done
+    scheduler.show(long, OVERVIEW)
+    assert until(scheduler).status("draws") is None
+    scheduler.show(long, (CONVERGENCE,))
+    assert done <= scheduler.tick(True)[0].status("draws").done <= done + 2**22
+
+
+def test_draws_step_by_powers_of_ten(scheduler):
+    scheduler.show(Scenario(), (CONVERGENCE,))
+    scheduler.seek(False, {"draws": 345})
+    for press, done in ((1, 1000), (1, 10_000), (-1, 1000), (-1, 100)):
+        scheduler.step(press)
+        assert until(scheduler)[CONVERGENCE].n[-1] == done
+
+
+def test_one_failure_leaves_the_other_results(scheduler):
+    broken = calculation(lambda scenario: math.sqrt(-scenario.variance))
+    run = SimpleNamespace(done=0, advance=lambda *_: 1 / 0)
+    crashing = replace(SAMPLE, plan=lambda _: SimpleNamespace(start=lambda: run))
+    scheduler.show(Scenario(), (broken, crashing, EXPERIMENTS["groups"], SAMPLE))
+    frame = until(scheduler)
+    assert {type(fault) for fault in frame.faults} == {ValueError, ZeroDivisionError}
+    assert frame[SAMPLE].fit.n == 5
+    with pytest.raises(InputError, match="Open a file"):
+        frame[EXPERIMENTS["groups"]]
