@@ -7,12 +7,16 @@ from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
 
+from gausslab.pages.catalogue import module_of
+from gausslab.scenario.scenario import VIEWS
+
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, and the kind
 
 # Imported by name while the program runs.
 HIDDEN_IMPORTS = [
     *("gausslab.api", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),
     *("scipy.linalg", "scipy.special"),
+    *map(module_of, VIEWS),
 ]
 # Named by some library's optional code, and never run here.
 EXCLUDES = [

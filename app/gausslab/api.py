@@ -10,50 +10,22 @@ from numpy.typing import ArrayLike
 
 from gausslab.core.estimates import Fit, JointFit, fit_joint, fit_one
 from gausslab.core.moments import Moments, as_rows
-from gausslab.engine.experiment import Experiment, Progress, finish
+from gausslab.engine.experiment import Progress, finish
 from gausslab.engine.pool import one_blas_thread, open_pool
 from gausslab.errors import InputError
+from gausslab.experiments.commands import COMMANDS, refuse_others
 from gausslab.experiments.data import report as reports
-from gausslab.experiments.data.distribution import DISTRIBUTION, SCATTER
-from gausslab.experiments.multivariate.covariance import COVARIANCE, PAIR_CURVE, SPECTRUM, AverageCovariance
-from gausslab.experiments.multivariate.joint_sample import CLOUD
+from gausslab.experiments.multivariate.covariance import COVARIANCE, AverageCovariance
 from gausslab.experiments.one_sample.convergence import CONVERGENCE, Convergence
-from gausslab.experiments.one_sample.likelihood import LIKELIHOOD
-from gausslab.experiments.one_sample.sample import SAMPLE, THREE_SAMPLES, WHOLE_STREAM
-from gausslab.experiments.repeated.bias import BIAS, BIAS_CURVE, ESTIMATOR_CURVES, MAX_N, Bias, bias_up_to
-from gausslab.experiments.repeated.sampling import SAMPLING
-from gausslab.experiments.sequential.joint_path import JOINT_PATH
-from gausslab.experiments.sequential.traces import ENSEMBLE, TRACE, Sequential
+from gausslab.experiments.repeated.bias import MAX_N, Bias, bias_up_to
+from gausslab.experiments.sequential.traces import ENSEMBLE, Sequential
 from gausslab.scenario import storage
 from gausslab.scenario.parameters import Count
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import ReadOptions, Table
 
 MAX_ROWS = 100_000
-_BIAS_VIEW = "bias-average"  # other populations are drawn only for the Bias view
 _STOP = Count("stop_at", "", 0, 10**11)
-EXPERIMENTS: dict[str, Experiment[Any]] = {
-    "sample": SAMPLE,
-    "whole_stream": WHOLE_STREAM,
-    "three_samples": THREE_SAMPLES,
-    "likelihood": LIKELIHOOD,
-    "bias": BIAS,
-    "bias_curve": BIAS_CURVE,
-    "estimator_curves": ESTIMATOR_CURVES,
-    "sampling": SAMPLING,
-    "convergence": CONVERGENCE,
-    "trace": TRACE,
-    "ensemble": ENSEMBLE,
-    "cloud": CLOUD,
-    "covariance": COVARIANCE,
-    "pair_curve": PAIR_CURVE,
-    "spectrum": SPECTRUM,
-    "joint_path": JOINT_PATH,
-    "column_report": reports.COLUMN_REPORT,
-    "distribution": DISTRIBUTION,
-    "scatter": SCATTER,
-    "groups": reports.GROUPS,
-}
 
 
 def fit(observations: ArrayLike | Moments) -> Fit | JointFit:
@@ -83,7 +55,7 @@ def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
     """Reads a data file. Options: sheet, encoding, separator, decimal, header, first_row and last_row."""
     from gausslab.tables.reading import reader  # pandas is slow to import
 
-    _only(options, " ".join(vars(ReadOptions())))
+    refuse_others(options, list(vars(ReadOptions())))
     return reader.read_table(source if isinstance(source, bytes) else Path(source), ReadOptions(**options))
 
 
@@ -93,7 +65,7 @@ def report(table: Table, **settings: Any) -> reports.Report:
         raise InputError("The data must be a table, as read_table gives.")
     every = [column.name for column in table.columns if column.name != settings.get("group")]
     columns = settings.pop("columns", None) or every
-    _only(settings, "group excluded level content lower_limit upper_limit")
+    refuse_others(settings, [name for name in reports.READS if name != "data"])
     with open_pool() as pool:
         return reports.report(Scenario().but(data=table, columns=columns, **settings), pool)
 
@@ -108,10 +80,10 @@ def save_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
 
 def run(name: str, scenario: Scenario, *, threads: int | None = None, stop_at: int | None = None) -> Any:
     """The last snapshot of one of the window's experiments, or the one after `stop_at` items."""
+    from gausslab.pages.catalogue import EXPERIMENTS
+
     if name not in EXPERIMENTS:
         raise InputError(f"There is no experiment {name!r}. Choose from {', '.join(EXPERIMENTS)}.")
-    if EXPERIMENTS[name] in (BIAS, ESTIMATOR_CURVES, SAMPLING):
-        scenario = scenario.but(view=_BIAS_VIEW)
     stop_at = stop_at if stop_at is None else _STOP.checked(stop_at)
     return finish(EXPERIMENTS[name], scenario, threads, stop_at=stop_at)
 
@@ -120,8 +92,7 @@ def bias(
     *, max_n: int | None = None, threads: int | None = None, progress: Progress | None = None, **settings: Any
 ) -> Bias:
     """Averages the estimators over `repeats` samples of size `n`, or of every size from `n` to `max_n`."""
-    _only(settings, "n repeats population mean variance seed")
-    scenario = Scenario(view=_BIAS_VIEW).but(**settings)
+    scenario = COMMANDS["bias"].scenario(settings)
     n = scenario.n
     end = n if max_n is None else MAX_N.checked(max_n)
     if not n <= end < n + MAX_ROWS:
@@ -129,44 +100,27 @@ def bias(
     return finish(bias_up_to(end), scenario, threads, progress)
 
 
-def converge(
-    *,
-    max_n: int = Scenario.draws,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    **settings: Any,
-) -> Convergence:
+def converge(*, threads: int | None = None, progress: Progress | None = None, **settings: Any) -> Convergence:
     """Follows one stream to `max_n` observations."""
-    _only(settings, "mean variance seed")
-    return finish(CONVERGENCE, Scenario().but(draws=max_n, **settings), threads, progress)
+    return finish(CONVERGENCE, COMMANDS["converge"].scenario(settings), threads, progress)
 
 
 def sequential(
-    *, n: int = Scenario.stream, threads: int | None = None, progress: Progress | None = None, **settings: Any
+    *, threads: int | None = None, progress: Progress | None = None, **settings: Any
 ) -> Sequential:
     """Running ML and Robbins–Monro over `n` observations: by default one run, with gain 1/n."""
-    _only(
-        settings, "gain power offset start start_variance scaling known_variance jump runs mean variance seed"
-    )
-    return finish(ENSEMBLE, Scenario(power=1, runs=1).but(stream=n, **settings), threads, progress)
+    return finish(ENSEMBLE, COMMANDS["sequential"].scenario(settings), threads, progress)
 
 
 def multivariate(
     *, threads: int | None = None, progress: Progress | None = None, **settings: Any
 ) -> AverageCovariance:
     """Averages the covariance estimates over `repeats` samples of size `n` in `dim` dimensions."""
-    _only(settings, "dim correlation structure covariance n repeats mean variance seed")
     typed = {"structure": "typed"} if "covariance" in settings else {}
-    scenario = Scenario().but(**typed | settings)
+    scenario = COMMANDS["multivariate"].scenario(typed | settings)
     if typed or scenario.structure == "typed":
-        size = len(scenario.covariance)
-        for name, fixed in {"dim": size, "structure": "typed", "correlation": None, "variance": None}.items():
-            if settings.get(name, fixed) != fixed:
+        fixed = {"dim": len(scenario.covariance), "structure": "typed"}
+        for name in (*fixed, "correlation", "variance", "second_variance"):
+            if name in settings and settings[name] != fixed.get(name):
                 raise InputError(f"A typed covariance matrix sets the {name} too, so leave that out.")
     return finish(COVARIANCE, scenario, threads, progress)
-
-
-def _only(settings: dict[str, Any], names: str) -> None:
-    """A setting that would have no effect is refused, not ignored."""
-    for name in sorted(settings.keys() - set(names.split())):
-        raise InputError(f"There is no setting called {name[:40]!r} here. Use: {', '.join(names.split())}.")

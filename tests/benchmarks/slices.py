@@ -5,15 +5,17 @@ import time
 import numpy as np
 
 from gausslab import Scenario, run
-from gausslab.api import EXPERIMENTS
+from gausslab.engine.cache import Cache
+from gausslab.engine.experiment import Inputs
 from gausslab.engine.pool import open_pool
+from gausslab.pages.catalogue import EXPERIMENTS
 
 LONG = Scenario(repeats=10**11, draws=10**11, stream=10**8)
 HEAVY = [
     ("convergence", {}),
     ("bias_curve", {}),
     ("bias", {"n": 10**9}),
-    ("estimator_curves", {"max_n": 1000, "population": "contaminated", "view": "bias-curves"}),
+    ("estimator_curves", {"max_n": 1000, "population": "contaminated", "also": "mad"}),
     ("sampling", {"n": 2}),
     ("trace", {"jump": 1}),
     ("trace", {"scaling": "plain", "offset": 100}),
@@ -35,7 +37,8 @@ def overruns(name, settings):
     experiment, scenario, late = EXPERIMENTS[name], LONG.but(**settings), []
     run(name, Scenario(repeats=3))  # loads what it needs
     with open_pool() as pool, np.errstate(all="ignore"):
-        work, total = experiment.plan(scenario).start(), experiment.total(scenario)
+        inputs = Inputs(scenario, experiment.reads, Cache())
+        work, total = experiment.plan(inputs).start(), experiment.total(inputs)
         while work.done < total and len(late) < 30:
             deadline = time.perf_counter() + 0.008
             work.advance(total, pool, deadline)

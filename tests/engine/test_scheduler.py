@@ -1,4 +1,9 @@
+import gc
 import math
+import queue
+import threading
+import weakref
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
@@ -7,11 +12,12 @@ import pytest
 
 import gausslab
 from gausslab import InputError, Scenario
-from gausslab.api import EXPERIMENTS
 from gausslab.engine import scheduler as module
+from gausslab.engine.cache import BackgroundCache
 from gausslab.engine.experiment import calculation
 from gausslab.engine.pool import open_pool
-from tests.experiments.running import assert_same_digits
+from gausslab.pages.catalogue import EXPERIMENTS
+from tests.experiments.running import assert_same_digits, table_of
 
 NAMES = ("sample", "bias_curve", "trace")
 OVERVIEW = SAMPLE, CURVE, TRACE = tuple(EXPERIMENTS[name] for name in NAMES)
@@ -23,16 +29,17 @@ def scheduler(monkeypatch):
     """Its clock moves 10 ms per reading, so pacing takes no real time and every slice is the shortest."""
     monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=count(-1e6, 0.01).__next__))
     with open_pool(2) as pool:
-        made = module.Scheduler(pool, Scenario())
+        made = module.Scheduler(pool, Scenario(), BackgroundCache())
         made.show(Scenario(), OVERVIEW)
         yield made
+        made.close()
 
 
 def until(scheduler, reached=lambda frame: not frame.busy):
     for _ in range(5000):
         frame, rest = scheduler.tick(True)
         assert (rest is None) == (not frame.busy)
-        if reached(frame):
+        if frame.fitted is None and reached(frame):
             return frame
     raise AssertionError("the scheduler never got there")
 
@@ -120,7 +127,7 @@ def test_draws_step_by_powers_of_ten(scheduler):
 
 
 def test_one_failure_leaves_the_other_results(scheduler):
-    broken = calculation(lambda scenario: math.sqrt(-scenario.variance))
+    broken = calculation("broken", ("variance",), lambda scenario: math.sqrt(-scenario.variance))
     run = SimpleNamespace(done=0, advance=lambda *_: 1 / 0)
     crashing = replace(SAMPLE, plan=lambda _: SimpleNamespace(start=lambda: run))
     scheduler.show(Scenario(), (broken, crashing, EXPERIMENTS["groups"], SAMPLE))
@@ -129,3 +136,82 @@ def test_one_failure_leaves_the_other_results(scheduler):
     assert frame[SAMPLE].fit.n == 5
     with pytest.raises(InputError, match="Open a file"):
         frame[EXPERIMENTS["groups"]]
+
+
+def test_a_sample_paused_part_way_stays_there_when_its_positions_are_restored(scheduler):
+    large = Scenario(n=10**9)
+    scheduler.show(large, (SAMPLE,))
+    until(scheduler, lambda frame: frame.statuses[SAMPLE].done > 10**6)
+    scheduler.pause()
+    paused = until(scheduler)
+    saved = {clock: int(at) for clock, at in paused.positions.items() if at < math.inf}
+    assert paused[SAMPLE].fit.n < 10**9
+    assert_same_digits(module.final_frame(large, (SAMPLE,), saved)[SAMPLE], paused[SAMPLE])
+
+
+class Gated:
+    """A fit of data that stands half way until it is let through."""
+
+    def __init__(self):
+        self.gate, self.ends = threading.Event(), queue.SimpleQueue()
+        self.experiment = calculation("gated", ("n",), lambda inputs: inputs.cache.get(self.fit, inputs.n))
+
+    def fit(self, progress, n):
+        try:
+            while not self.gate.wait(0.001):
+                progress(0.5)
+        except CancelledError:
+            self.ends.put(("cancelled", n))
+            raise
+        self.ends.put(("done", n))
+        return 10 * n
+
+
+def waiting(scheduler):
+    while (frame := scheduler.tick(True)[0]).fitted != 0.5:
+        pass
+    return frame
+
+
+def test_a_fit_of_data_shows_its_progress_and_blocks_nothing(scheduler):
+    gated = Gated()
+    scheduler.show(Scenario(n=3), (gated.experiment, SAMPLE))
+    frame = waiting(scheduler)
+    assert frame.busy and frame[SAMPLE].fit.n == 3
+    scheduler.show(Scenario(n=4), (gated.experiment, SAMPLE))
+    waiting(scheduler)
+    assert gated.ends.get(timeout=60) == ("cancelled", 3)
+    gated.gate.set()
+    assert gated.ends.get(timeout=60) == ("done", 4)
+    assert until(scheduler)[gated.experiment] == 40
+    scheduler.show(Scenario(n=4, mean=8), (gated.experiment,))
+    assert until(scheduler)[gated.experiment] == 40 and gated.ends.empty()
+
+
+def test_pause_cancels_a_fit_of_data_and_run_starts_it_again(scheduler):
+    gated = Gated()
+    scheduler.show(Scenario(n=3), (gated.experiment,))
+    waiting(scheduler)
+    scheduler.toggle()
+    assert gated.ends.get(timeout=60) == ("cancelled", 3)
+    frame, rest = scheduler.tick(True)
+    assert frame.fitted is not None and rest is None
+    gated.gate.set()
+    scheduler.toggle()
+    assert until(scheduler)[gated.experiment] == 30
+
+
+def test_a_closed_table_is_not_kept(scheduler):
+    scenario = Scenario(
+        data=table_of(a=[1, 2, 4, 8], b=[1, 3, 2, 5]), columns=("a", "b"), group="b", repeats=9
+    )
+    values = weakref.ref(scenario.data.columns[0].values)
+    for experiment in EXPERIMENTS.values():
+        scheduler.show(scenario.but(draws=9, stream=9, order="shuffled"), (experiment,))
+        scheduler.finish()
+        assert not until(scheduler).faults
+        gausslab.run(experiment.name, scenario, stop_at=1)
+    scheduler.show(Scenario(), (SAMPLE,))
+    del scenario
+    gc.collect()
+    assert values() is None

@@ -5,6 +5,8 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from gausslab.core.observations import Observations
+from gausslab.engine.cache import Cache
+from gausslab.engine.experiment import Inputs
 from gausslab.engine.pool import open_pool
 from gausslab.experiments.data.selection import Selection
 from gausslab.tables.table import Column, Table
@@ -29,15 +31,20 @@ def assert_same_digits(actual, expected):
             np.testing.assert_array_equal(found[path], leaf, err_msg=path)
 
 
+def inputs_for(experiment, scenario):
+    return Inputs(scenario, experiment.reads, Cache())
+
+
 def in_slices(experiment, scenario, threads, stops):
     """Suspends the work wherever it can be, reads a snapshot at each stop, and gives the last."""
     with open_pool(threads) as pool, np.errstate(all="ignore"):
-        run, total = experiment.plan(scenario).start(), experiment.total(scenario)
+        inputs = inputs_for(experiment, scenario)
+        run, total = experiment.plan(inputs).start(), experiment.total(inputs)
         for goal in [*(stop for stop in stops if stop < total), total]:
             while run.done < goal:
                 run.advance(goal, pool, 0)
             assert run.done == goal
-            snapshot = experiment.read(run, scenario)
+            snapshot = experiment.read(run, inputs)
         return snapshot
 
 

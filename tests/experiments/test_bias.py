@@ -7,11 +7,12 @@ import gausslab
 from gausslab import Scenario
 from gausslab.core.populations import POPULATIONS
 from gausslab.engine.streams import Purpose, source
-from gausslab.experiments.repeated.bias import ESTIMATORS
 from gausslab.experiments.repeated.repetitions import block
 from tests.experiments.running import assert_honest_errors, assert_same_digits, z_scores
 
 NAMES = ("mean_ml", "variance_ml", "variance_unbiased", "sd_corrected")
+
+ESTIMATORS = ("unbiased", "ml", "least_error", "known_mean", "sd")
 
 
 def samples(scenario, n):
@@ -130,3 +131,28 @@ def test_gaussian_intervals_cover_as_theory_says_and_others_do_not():
     for histogram in (results[0].mean, results[0].variance):
         expected = np.interp((histogram.edges[1:] + histogram.edges[:-1]) / 2, *histogram.curve)
         assert np.abs((histogram.counts - expected) / np.sqrt(expected + 1)).max() < 4
+
+
+@pytest.mark.parametrize("population", ["gaussian", "contaminated"])
+def test_the_scaled_mad_matches_scipy_on_the_same_samples(population):
+    scenario = Scenario(n=8, max_n=60, repeats=12_000, population=population, variance=9, also="mad")
+    result = gausslab.run("estimator_curves", scenario)
+    drawn = samples(scenario, 60)[:10_000]
+    for row in (0, 1, result.current, -1):
+        mad = stats.median_abs_deviation(drawn[:, : result.n[row]], axis=1, scale="normal")
+        assert_average(result.average("mad").at(row), mad)
+        assert_average(result.measure("mad", "mse").at(row), (mad / 3 - 1) ** 2)
+    plain = gausslab.run("estimator_curves", scenario.but(also="none"))
+    assert result.variance_ml.simulated.tolist() == plain.variance_ml.simulated.tolist()
+
+
+def test_the_scaled_mad_has_no_value_beyond_the_samples_that_are_kept():
+    result = gausslab.run("estimator_curves", Scenario(n=200_000, max_n=1000, repeats=3, also="mad"))
+    assert np.isfinite(result.average("mad").simulated).tolist() == (result.n <= 1000).tolist()
+
+
+def test_a_mistyped_estimator_or_measure_is_an_error():
+    result = gausslab.run("estimator_curves", Scenario(repeats=3))
+    for names in (("mll", "bias"), ("ml", "bais")):
+        with pytest.raises(KeyError):
+            result.measure(*names)

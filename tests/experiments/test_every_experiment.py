@@ -1,27 +1,33 @@
-"""What holds for all experiments. A new one gets these tests by being listed in the API."""
+"""What holds for all experiments. A new one gets these tests by being on a page."""
 
 import numpy as np
 import pytest
 
 import gausslab
 from gausslab import InputError, Scenario
-from gausslab.api import EXPERIMENTS
+from gausslab.engine.experiment import calculation, finish
 from gausslab.engine.pool import open_pool
+from gausslab.pages.catalogue import EXPERIMENTS
 from gausslab.scenario.parameters import Choice, Count, Real, Switch
 from gausslab.scenario.scenario import PARAMETERS
-from tests.experiments.running import assert_same_digits, in_slices, table_of
+from gausslab.tables.table import Labels
+from tests.experiments.running import assert_same_digits, in_slices, inputs_for, table_of
 
 STOPS = (0, 1, 2, 9, 15, 16, 999, 1001, 1234, 20_001, 131_073, 2_098_153)
 SMALL = Scenario(repeats=12, stream=12, draws=12, runs=3)
+MEDIUM = {"stream": 1500, "draws": 140_000, "runs": 40, "dim": 3, "max_n": 40}
+OF_DATA = {name for name, experiment in EXPERIMENTS.items() if "seed" not in experiment.reads}
 ROWS = np.random.default_rng(0).standard_normal((2, 20_000))
-DATA = {"data": table_of(a=ROWS[0], b=ROWS.sum(axis=0)), "columns": ("a", "b"), "order": "shuffled"}
+KINDS = Labels("kind", np.arange(20_000, dtype=np.int32) % 3, ("x", "y", "z"))
+DATA = {"data": table_of((KINDS,), a=ROWS[0], b=ROWS.sum(axis=0)), "columns": ("a", "b"), "order": "shuffled"}
+# Sizes that reach a particular experiment's later blocks and other paths.
 LONG = [
     ("sample", {"n": 2_300_000, "points": (1.0, 2.0)}),
     ("convergence", {"draws": 4_300_000}),
     ("bias", {"n": 3, "repeats": 170_000}),
     ("bias", {"n": 140_000, "repeats": 17}),
     ("bias_curve", {"repeats": 23_000}),
-    ("estimator_curves", {"repeats": 1500, "population": "laplace", "view": "bias-curves"}),
+    ("estimator_curves", {"repeats": 1500, "population": "laplace", "also": "mad"}),
     ("sampling", {"repeats": 120_000}),
     ("trace", {"stream": 300_000, "mean": 0}),
     ("trace", {"stream": 140_000, "mean": 0, "power": 0.1, "gain": 0.5, "jump": 3}),
@@ -51,17 +57,55 @@ def test_threads_slices_and_pauses_change_no_digit(name, settings):
     assert_same_digits(in_slices(EXPERIMENTS[name], scenario, 3, STOPS), whole)
 
 
+@pytest.mark.parametrize("source", [{}, DATA | {"group": "kind"}], ids=["simulated", "data"])
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_every_experiment_is_deterministic(name, source):
+    scenario = Scenario(n=7 if source else 1100, repeats=25 if source else 130, **MEDIUM | source)
+    if name in OF_DATA and not source:
+        scenario = scenario.but(**DATA, group="kind", excluded=(4,))
+    whole = gausslab.run(name, scenario, threads=1)
+    assert_same_digits(in_slices(EXPERIMENTS[name], scenario, 3, STOPS), whole)
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_neither_the_page_nor_a_setting_that_it_does_not_declare_changes_it(name):
+    scenario = SMALL.but(**DATA, group="kind") if name in OF_DATA else SMALL
+    reads = EXPERIMENTS[name].reads
+    assert "view" not in reads and set(reads) <= {*PARAMETERS, "data"}
+    others = {key: value for each in limits() for key, value in each.items() if key not in reads}
+    changed = scenario.but(view="bias-curves", **others)
+    assert_same_digits(gausslab.run(name, changed), gausslab.run(name, scenario))
+
+
+def test_reading_a_setting_without_declaring_it_is_an_error():
+    with pytest.raises(AttributeError, match="does not declare that it reads variance"):
+        finish(calculation("careless", ("mean",), lambda inputs: inputs.variance), SMALL)
+
+
+@pytest.mark.parametrize("view", ["overview", "bias-curves"])
+def test_the_bias_curve_draws_from_the_population_on_any_page(view):
+    scenario = Scenario(population="laplace", view=view, repeats=20_000)
+    laplace, gaussian = (gausslab.run(name, scenario) for name in ("bias_curve", "gaussian_curve"))
+    for result, kurtosis in ((laplace, 6), (gaussian, 3)):
+        n = result.n[-1]
+        variance = kurtosis / n - (n - 3) / (n * (n - 1))
+        assert result.variance_unbiased.standard_error[-1] == pytest.approx(
+            (variance / 20_000) ** 0.5, rel=0.05
+        )
+
+
 @pytest.mark.parametrize("name", ["convergence", "bias_curve", "sampling", "ensemble", "covariance"])
 def test_a_goal_that_is_lowered_midway_is_met_exactly(name):
     experiment, scenario = EXPERIMENTS[name], Scenario(repeats=10**6, n=40)
     with open_pool(2) as pool, np.errstate(all="ignore"):
-        run = experiment.plan(scenario).start()
+        inputs = inputs_for(experiment, scenario)
+        run = experiment.plan(inputs).start()
         for _ in range(1 if name == "ensemble" else 19):
-            run.advance(experiment.total(scenario), pool, 0)
+            run.advance(experiment.total(inputs), pool, 0)
         goal = run.done + 3
         while run.done < goal:
             run.advance(goal, pool, 0)
-        assert_same_digits(experiment.read(run, scenario), gausslab.run(name, scenario, stop_at=goal))
+        assert_same_digits(experiment.read(run, inputs), gausslab.run(name, scenario, stop_at=goal))
 
 
 def limits():
@@ -88,7 +132,7 @@ def explained(scenario, stop_at):
 @pytest.mark.parametrize("settings", [each for each in limits() if each != {"n": 10**9}], ids=str)
 def test_every_setting_works_at_its_limits(settings):
     reasons = explained(SMALL.but(**settings), 1 if "runs" in settings else 3)
-    assert set(reasons) == {"column_report", "distribution", "scatter", "groups"}
+    assert set(reasons) == OF_DATA
 
 
 @pytest.mark.parametrize(
@@ -104,7 +148,7 @@ def test_every_setting_works_at_its_limits(settings):
 )
 @pytest.mark.parametrize("stop_at", [0, None])
 def test_extreme_combinations_have_a_snapshot_from_the_start(settings, stop_at):
-    assert len(explained(SMALL.but(**settings), stop_at)) == 4
+    assert set(explained(SMALL.but(**settings), stop_at)) == OF_DATA
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import sys
 
 import pandas as pd
 
-from gausslab.api import EXPERIMENTS
 from gausslab.assets import resource
+from gausslab.pages.catalogue import EXPERIMENTS
 from gausslab.scenario.scenario import VIEWS
 
 # A wrong divisor, curves and points that are never painted, and a library left out of a build.

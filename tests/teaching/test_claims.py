@@ -9,8 +9,8 @@ from scipy import stats
 
 import gausslab
 from gausslab.pages.edits import rearranged
+from gausslab.pages.sequential.ready import READY
 from gausslab.scenario.lessons import lessons
-from gausslab.ui.controls.schedule import READY
 
 CHECKS = {}
 

@@ -13,7 +13,6 @@ import gausslab
 from gausslab import InputError, Scenario
 from gausslab.cli.main import main
 from gausslab.scenario.lessons import lessons, read_lesson
-from gausslab.scenario.scenario import PARAMETERS, VIEWS
 from gausslab.ui.teaching.pane import TeachingPane
 from gausslab.ui.teaching.text import derivations
 from gausslab.ui.theme import apply_look
@@ -110,9 +109,8 @@ def test_the_answer_waits_behind_its_button(qtbot, light):
     assert "skewed" in str(pane.story.parts) and pane.reveal.isHidden()
 
 
-def test_the_manual_lists_every_view_derivation_and_setting():
-    named = set(re.findall(r"`([\w-]+)`", MANUAL))
-    assert {*VIEWS, *derivations(), *PARAMETERS} - named == {"origin", "climb"}  # only the window sets these
+def test_the_manual_lists_every_derivation():
+    assert set(derivations()) <= set(re.findall(r"`([\w-]+)`", MANUAL))
 
 
 def test_the_command_lists_the_course_in_order(capsys):

@@ -11,11 +11,10 @@ from gausslab.digits import NONE
 from gausslab.engine.scheduler import final_frame
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.edits import with_table
+from gausslab.pages.sequential.ready import READY
 from gausslab.scenario.lessons import lessons
 from gausslab.scenario.scenario import PARAMETERS
 from gausslab.tables.examples import read_example
-from gausslab.ui.controls.schedule import READY
-from gausslab.ui.controls.sidebar import settings_shown
 from gausslab.ui.teaching.formula import formula_svg
 from gausslab.ui.teaching.pane import explanation
 from gausslab.ui.teaching.text import FACT, bundled, derivations, parse
@@ -32,7 +31,7 @@ SMALL = Scenario(repeats=50, draws=1000, stream=50, runs=5)
 def check_named_controls(text, scenario):
     """A control that a text names in bold must be in the view's sidebar."""
     view = PAGES[scenario.view]
-    offered = {PARAMETERS[name].label for name in settings_shown(view, scenario)}
+    offered = {PARAMETERS[name].label for name in view.settings_shown(scenario)}
     entries = [entry for section in view.controls.values() for entry in section]
     offered |= {button.label for entry in entries if isinstance(entry, tuple) for button in entry}
     offered |= set(READY) if "ready" in entries else set()
@@ -60,7 +59,7 @@ def test_an_explanation_has_its_numbers_and_names_real_controls(view, source):
 def test_with_the_users_data_nothing_is_true_or_can_be_dragged(view):
     text = " ".join(block.text for block in parse(bundled("explanations", view), with_data=True))
     assert not re.search(r"\b(true|truth|drag)", text, re.I)
-    if "repeats" in settings_shown(PAGES[view], SMALL.but(view=view)):
+    if "repeats" in PAGES[view].settings_shown(SMALL.but(view=view)):
         assert "fitted Gaussian" in text and "at most 10,000" in text
 
 

@@ -15,11 +15,11 @@ from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.content import Words
+from gausslab.pages.spreadsheet import as_text, rows_of
 from gausslab.scenario.lessons import lessons
 from gausslab.ui import prompts
 from gausslab.ui.application import application
 from gausslab.ui.controls.fields import NumberControl, SwitchControl
-from gausslab.ui.exports.numbers import as_text, rows_of
 from tests.ui.driver import LEFT, Driver, rest
 
 TEXTS = (
@@ -69,7 +69,7 @@ class RandomUser:
         }
 
     def run(self, actions, check_every=40):
-        weights = {self.slide: 8, self.type: 6, self.choose: 4, self.press: 6, self.point: 12, self.page: 6}
+        weights = {self.slide: 8, self.type: 6, self.choose: 4, self.press: 6, self.point: 12, self.view: 6}
         weights |= {
             self.command: 8,
             self.rare: 0.6,

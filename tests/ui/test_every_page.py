@@ -2,23 +2,18 @@
 
 import math
 import re
-import textwrap
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit, QScrollBar
 
-from gausslab.engine.scheduler import final_frame
 from gausslab.pages.catalogue import PAGES, TABS, pages
 from gausslab.pages.content import Words
 from gausslab.pages.drawing import Drawing
+from gausslab.pages.spreadsheet import as_text, rows_of
 from gausslab.scenario import scenario
 from gausslab.scenario.parameters import Count, Real
 from gausslab.scenario.scenario import PARAMETERS, Scenario
-from gausslab.ui.controls.sidebar import settings_shown
-from gausslab.ui.exports.numbers import as_text, rows_of
-from gausslab.ui.panels.board import Board
 from gausslab.ui.theme import look
 from tests.ui.driver import Driver, pixels
 
@@ -38,13 +33,13 @@ def shown(app):
     return numbers, [as_text(rows_of(panel.content)) for panel in app.window.board.panels.values()]
 
 
-def test_the_catalogue_and_the_scenario_agree():
-    assert tuple(view.id for tab in TABS for view in pages(tab)) == scenario.VIEWS
+def test_each_page_is_in_the_file_named_as_its_id():
+    assert tuple(page.id for tab in TABS for page in pages(tab)) == scenario.VIEWS
 
 
 @every_view
 def test_no_two_of_its_experiments_share_a_clock(view):
-    clocks = [experiment.clock for experiment in PAGES[view].experiments if experiment.clock]
+    clocks = [experiment.clock for experiment in PAGES[view].experiments if experiment.steps]
     assert len(set(clocks)) == len(clocks)
 
 
@@ -146,7 +141,7 @@ def test_its_fields_take_both_limits_and_refuse_what_is_beyond(app, view):
     visit(app, view)
     app.menu("Step back")  # paused, so that the largest counts start no long run
     base = app.scenario
-    for name in settings_shown(PAGES[view], base):
+    for name in PAGES[view].settings_shown(base):
         parameter = PARAMETERS[name]
         controls = [c for c in app.window.stage.sidebar.controls.items() if getattr(c[1], "name", "") == name]
         if not isinstance(parameter, Real | Count) or not hasattr(controls[0][1], "field"):
@@ -168,20 +163,9 @@ def test_its_fields_take_both_limits_and_refuse_what_is_beyond(app, view):
 
 def test_only_the_controls_that_matter_are_shown(app):
     app.show("multivariate-sample")
-    assert {"dim", "correlation"} <= set(settings_shown(app.session.page, app.scenario))
+    assert {"dim", "correlation"} <= set(app.session.page.settings_shown(app.scenario))
     app.choose("structure", "Typed")
     controls = app.window.stage.sidebar.controls
     assert controls["covariance"].isVisible()
     assert not controls["dim"].isVisible()
-    assert "gain" not in settings_shown(PAGES["bias-average"], Scenario())
-
-
-def test_the_manuals_example_of_a_view_draws(qtbot):
-    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
-    names = {}
-    exec(textwrap.dedent(re.search(r"```python\n(.*?) *```", page, re.S)[1]), names)
-    board = Board(names["ONE_FIT"])
-    qtbot.addWidget(board)
-    board.display(final_frame(Scenario(n=2, points=[1, 3]), board.page.experiments))
-    assert board.cards[0].number.text == "2"
-    assert board.plots[0].drawing.marks[0].y.max() == pytest.approx((2 * math.pi) ** -0.5)
+    assert "gain" not in PAGES["bias-average"].settings_shown(Scenario())

@@ -1,3 +1,4 @@
+import gc
 import statistics
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from scipy import stats
 
 import gausslab
-from gausslab.experiments.repeated.bias import BIAS_CURVE
+from gausslab.experiments.repeated.bias import GAUSSIAN_CURVE
 from gausslab.experiments.sequential.traces import TRACE
 from gausslab.ui.theme import look
 from tests.ui.driver import LEFT, pixels, rest, until
@@ -68,7 +69,7 @@ def test_typing_takes_effect_without_return(app):
     app.finish()
     true = app.mark(SAMPLE, "True")
     assert true.y == pytest.approx(stats.norm.pdf(true.x, -25, 2))
-    assert app.session.frame[BIAS_CURVE].repeats == 20_000
+    assert app.session.frame[GAUSSIAN_CURVE].repeats == 20_000
 
 
 @pytest.mark.parametrize(
@@ -102,12 +103,12 @@ def test_a_seed_keeps_all_its_64_bits(app):
 
 def test_points_are_dragged_added_and_removed(app):
     app.finish()
-    before, bias = points(app), app.session.frame[BIAS_CURVE].sums
+    before, bias = points(app), app.session.frame[GAUSSIAN_CURVE].sums
     app.drag_point(SAMPLE, (before[2], 0), (5.5, 0))
     assert points(app)[2] == pytest.approx(5.5, abs=0.04)
     assert np.delete(points(app), 2).tolist() == np.delete(before, 2).tolist()
     assert_fit_is_drawn(app)
-    assert app.session.frame[BIAS_CURVE].sums is bias, "dragging a point must not restart the bias run"
+    assert app.session.frame[GAUSSIAN_CURVE].sums is bias, "dragging a point must not restart the bias run"
     running = app.mark(MEANS, "Running ML", "line")
     assert running.y[:5] == pytest.approx(np.cumsum(points(app)) / np.arange(1, 6))
 
@@ -187,13 +188,13 @@ def test_pause_step_and_resume_change_no_digit(app):
     until(lambda: app.session.current and app.session.frame[TRACE].done >= 3)
     app.click("Pause")
     app.settle()
-    seen, drawn = app.session.frame[TRACE].done, app.session.frame[BIAS_CURVE].repeats
+    seen, drawn = app.session.frame[TRACE].done, app.session.frame[GAUSSIAN_CURVE].repeats
     rest(100)
     app.click("Step")
     app.click("Step")
     app.click("Back")
     app.settle()
-    assert (app.session.frame[TRACE].done, app.session.frame[BIAS_CURVE].repeats) == (seen + 1, drawn + 1)
+    assert (app.session.frame[TRACE].done, app.session.frame[GAUSSIAN_CURVE].repeats) == (seen + 1, drawn + 1)
     assert app.window.status.text.text().startswith("Paused")
     app.click("Run")
     app.finish()
@@ -209,7 +210,7 @@ def test_a_step_past_the_end_lengthens_the_run(app):
     app.finish()
     app.click("Step")
     app.settle()
-    assert (app.session.frame[TRACE].done, app.session.frame[BIAS_CURVE].repeats) == (1001, 10_001)
+    assert (app.session.frame[TRACE].done, app.session.frame[GAUSSIAN_CURVE].repeats) == (1001, 10_001)
 
 
 def test_hover_reads_out_and_zoom_has_a_way_back(app):
@@ -233,12 +234,12 @@ def test_a_long_run_shows_its_time_left_and_can_be_cancelled(app):
     assert app.window.status.bar.isVisible()
     app.click("Reset")
     app.finish()
-    assert app.session.frame[BIAS_CURVE].repeats == 10_000
+    assert app.session.frame[GAUSSIAN_CURVE].repeats == 10_000
 
 
 def test_closing_mid_run_stops_the_worker(app):
     app.type("repeats", "1e11")
-    until(lambda: app.session.current and app.session.frame[BIAS_CURVE].repeats > 10_000)
+    until(lambda: app.session.current and app.session.frame[GAUSSIAN_CURVE].repeats > 10_000)
     assert app.window.close()
     assert not app.session._worker._thread.is_alive()
 
@@ -249,3 +250,9 @@ def test_a_file_shows_its_fit_and_no_truth(app, outside_data):
     assert app.numbers["Corrected standard deviation"] == "79.0105"
     assert app.mark(VARIANCES, "Running ML", "line").y[-1] == pytest.approx(6180.24, rel=1e-12)
     assert not app.window.stage.sidebar.controls["mean"].isVisible()
+
+
+def test_closing_gives_the_garbage_collector_back(app):
+    assert not gc.isenabled()
+    assert app.window.close()
+    assert gc.isenabled()

@@ -2,17 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from gausslab.cli.options import as_json, given, settings
 from gausslab.cli.output import plain, print_json, print_line, print_table, progress_bar
 from gausslab.digits import number, percent, span
+from gausslab.experiments.data.report import INTERVALS, ColumnReport, JointReport, Report
+from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import ReadOptions
-
-if TYPE_CHECKING:
-    from gausslab.experiments.data.report import ColumnReport, JointReport, Report
 
 _WIDEST_MATRIX = 12  # a larger one is unreadable as text, and is in the JSON
 
@@ -23,7 +22,7 @@ _WIDEST_MATRIX = 12  # a larger one is unreadable as text, and is in the JSON
     "--column", "columns", multiple=True, metavar="NAME", help="Fit this column; repeat it for more."
 )
 @click.option("--group", metavar="NAME", help="Also fit each group of rows that share this column's value.")
-@settings("level", "content", "lower_limit", "upper_limit")
+@settings({name: name for name in INTERVALS}, Scenario())
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as utf-8, utf-16 or windows-1252.")
 @click.option("--separator", metavar="MARK", help="tab, comma, semicolon, space, none, or one character.")
@@ -63,7 +62,7 @@ def fit(file: str, as_json: bool, **options: Any) -> None:
             _print_joint(part.joint, suffix)
 
 
-def _document(result: "Report") -> dict[str, object]:
+def _document(result: Report) -> dict[str, object]:
     joint = result.joint
     mardia = {"mardia": plain(joint.mardia) | {"n": joint.mardia_rows}}
     document: dict[str, object] = {
@@ -76,7 +75,7 @@ def _document(result: "Report") -> dict[str, object]:
     return document
 
 
-def _column(column: "ColumnReport") -> dict[str, object]:
+def _column(column: ColumnReport) -> dict[str, object]:
     found = column.intervals
     return {
         "name": column.name,
@@ -98,7 +97,7 @@ def _column(column: "ColumnReport") -> dict[str, object]:
     }
 
 
-def _print_column(column: "ColumnReport", suffix: str, result: "Report") -> None:
+def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
     fit, found = column.fit, column.intervals
     mean = number(fit.mean, 6, fit.sd_ml or abs(fit.mean) * 1e-16)
     rows = [
@@ -127,7 +126,7 @@ def _print_column(column: "ColumnReport", suffix: str, result: "Report") -> None
     print_line()
 
 
-def _print_joint(joint: "JointReport", suffix: str) -> None:
+def _print_joint(joint: JointReport, suffix: str) -> None:
     fit = joint.fit
     title = f"Together{suffix}: {fit.n:,} complete rows, rank {fit.rank}"
     title += f", log-likelihood {number(fit.log_likelihood, 8)}"

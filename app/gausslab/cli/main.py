@@ -47,7 +47,7 @@ def gausslab(context: click.Context) -> None:
 @click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def window(file: Path | None = None) -> None:
     """Open the window."""
-    from gausslab.ui.application import run_window
+    from gausslab.ui.shell.start import run_window
 
     run_window(file)
 
@@ -83,7 +83,7 @@ def self_test() -> None:
     """Check every experiment, reader and exporter against known values."""
     from gausslab.self_test.runner import run_checks
 
-    if not run_checks():
+    if not run_checks(main, print_line):
         raise click.exceptions.Exit(1)
 
 

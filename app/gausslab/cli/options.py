@@ -1,12 +1,13 @@
 """Flags made from the scenario's declarations, so that they share the window's limits and help."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import click
 
 from gausslab.engine.pool import THREADS
 from gausslab.errors import InputError
+from gausslab.experiments.commands import COMMANDS
 from gausslab.scenario.parameters import Choice, Count, Matrix, Parameter, Switch
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 
@@ -33,14 +34,16 @@ def flag(name: str, parameter: Parameter, default: object = None) -> Callable[[F
     option, text = "--" + name.replace("_", "-"), parameter.help.replace("Left blank", "By default")
     if isinstance(parameter, Switch):
         return click.option(option, is_flag=True, default=None, help=text)
-    shown = f"  [default: {parameter.text(default)}]" if default is not None else ""
+    shown = f"  [default: {parameter.text(default)}]".replace("\n", "; ") if default is not None else ""
     return click.option(option, type=Typed(parameter), help=text + shown)
 
 
-def settings(*names: str, **defaults: object) -> Callable[[F], F]:
+def settings(keywords: Mapping[str, str], defaults: Scenario) -> Callable[[F], F]:
+    """A flag for each keyword, from the declaration of the setting behind it."""
+
     def decorate(command: F) -> F:
-        for name in reversed(names):
-            command = flag(name, PARAMETERS[name], defaults.get(name, getattr(Scenario, name)))(command)
+        for keyword, name in reversed(list(keywords.items())):
+            command = flag(keyword, PARAMETERS[name], getattr(defaults, name))(command)
         return command
 
     return decorate
@@ -52,9 +55,10 @@ def as_json(command: F) -> F:
     )
 
 
-def simulated(command: F) -> F:
-    """The flags that every simulation has."""
-    return settings("mean", "variance", "seed")(flag("threads", THREADS)(as_json(command)))
+def simulated(function: F) -> F:
+    """The flags of the simulation that has this function's name."""
+    command = COMMANDS[function.__name__]
+    return settings(command.keywords, command.defaults)(flag("threads", THREADS)(as_json(function)))
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:

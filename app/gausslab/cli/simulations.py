@@ -5,11 +5,11 @@ from typing import Any
 import click
 import numpy as np
 
-from gausslab.cli.options import flag, given, settings, simulated
+from gausslab.cli.options import flag, given, simulated
 from gausslab.cli.output import beside_theory, print_json, print_line, print_table, progress_bar, provenance
 from gausslab.digits import number
 from gausslab.experiments.repeated.bias import MAX_N
-from gausslab.scenario.scenario import PARAMETERS, Scenario
+from gausslab.scenario.scenario import Scenario
 
 _LEGEND = "simulated ± standard error (exact theory)"
 
@@ -23,13 +23,11 @@ def _run(command: str, options: dict[str, Any]) -> tuple[Any, dict[str, object]]
 
 
 def _runs(count: int) -> str:
-    return f"{count:,} run{'s' * (count != 1)}"
+    return f"{count:,} {'run' if count == 1 else 'runs'}"
 
 
 @click.command()
-@settings("n")
 @flag("max_n", MAX_N)
-@settings("repeats", "population")
 @simulated
 def bias(as_json: bool, **options: Any) -> None:
     """Average the estimators over many samples."""
@@ -50,7 +48,6 @@ def bias(as_json: bool, **options: Any) -> None:
 
 
 @click.command()
-@flag("max_n", PARAMETERS["draws"], Scenario.draws)
 @simulated
 def converge(as_json: bool, **options: Any) -> None:
     """Follow the estimates' errors along one long stream."""
@@ -85,9 +82,6 @@ def converge(as_json: bool, **options: Any) -> None:
 
 
 @click.command()
-@flag("n", PARAMETERS["stream"], Scenario.stream)
-@settings("gain", "power", "offset", "start", "start_variance", "scaling", power=1.0)
-@settings("known_variance", "jump", "runs", runs=1)
 @simulated
 def sequential(as_json: bool, **options: Any) -> None:
     """Estimate one observation at a time: running ML and Robbins–Monro."""
@@ -135,9 +129,6 @@ def sequential(as_json: bool, **options: Any) -> None:
 
 
 @click.command()
-@settings("dim", "correlation", "structure")
-@flag("covariance", PARAMETERS["covariance"])
-@settings("n", "repeats")
 @simulated
 def multivariate(as_json: bool, **options: Any) -> None:
     """Average the covariance estimates over many samples."""

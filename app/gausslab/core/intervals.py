@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import TypeVar
 
 import numpy as np
 import scipy
@@ -13,6 +14,7 @@ from gausslab.core.roots import secant
 from gausslab.core.theory import c4, normal_distribution, normal_quantile
 
 Interval = tuple[float, float]
+V = TypeVar("V", float, Array)
 
 
 @dataclass(frozen=True)
@@ -47,23 +49,47 @@ def variance_factors(n: int, level: float) -> Interval:
     return (n - 1) / high, (n - 1) / low
 
 
+class Exact:
+    """The formulas for samples of one size. They take one sample's x̄, s and s², or arrays of many."""
+
+    def __init__(self, n: int, level: float) -> None:
+        self._n, self._t, self._chi = n, t_factor(n, level), variance_factors(n, level)
+
+    def mean(self, mean: V, sd: V) -> tuple[V, V]:
+        return around(mean, sd, self._t / math.sqrt(self._n))
+
+    def prediction(self, mean: V, sd: V) -> tuple[V, V]:
+        return around(mean, sd, self._t * math.sqrt(1 + 1 / self._n))
+
+    def variance(self, variance: V) -> tuple[V, V]:
+        return variance * self._chi[0], variance * self._chi[1]
+
+    def sd(self, sd: V) -> tuple[V, V]:
+        return sd * math.sqrt(self._chi[0]), sd * math.sqrt(self._chi[1])
+
+
+def around(mean: V, sd: V, factor: float) -> tuple[V, V]:
+    return mean - factor * sd, mean + factor * sd
+
+
 def intervals(fit: Fit, level: float = 0.95) -> Intervals:
     n, s, variance = max(fit.n, 1), fit.sd_corrected, fit.variance_unbiased
-    t, (low, high) = t_factor(n, level), variance_factors(n, level)
+    exact = Exact(n, level)
     return Intervals(
         mean_error=s / math.sqrt(n),
         variance_error=variance * math.sqrt(2 / max(n - 1, 1)),
         sd_error=s * math.sqrt(1 - float(c4(n)) ** 2),
-        mean=_around(fit, t / math.sqrt(n)),
-        variance=(variance * low, variance * high),
-        sd=(s * math.sqrt(low), s * math.sqrt(high)),
-        prediction=_around(fit, t * math.sqrt(1 + 1 / n)),
+        mean=exact.mean(fit.mean, s),
+        variance=exact.variance(variance),
+        sd=exact.sd(s),
+        prediction=exact.prediction(fit.mean, s),
     )
 
 
 def tolerance(fit: Fit, content: float, level: float) -> Tolerance:
     two_sided, one_sided = tolerance_factors(fit.n, content, level)
-    return Tolerance(_around(fit, two_sided), *_around(fit, one_sided))
+    mean, s = fit.mean, fit.sd_corrected
+    return Tolerance(around(mean, s, two_sided), *around(mean, s, one_sided))
 
 
 @lru_cache(maxsize=64)
@@ -103,7 +129,3 @@ def share_outside(fit: Fit, low: float, high: float) -> tuple[float, float]:
 @cache
 def _hermite() -> tuple[Array, Array]:
     return np.polynomial.hermite_e.hermegauss(96)
-
-
-def _around(fit: Fit, factor: float) -> Interval:
-    return fit.mean - factor * fit.sd_corrected, fit.mean + factor * fit.sd_corrected

@@ -88,6 +88,11 @@ def follow_score(
     return np.array(means), np.array(variances)
 
 
+def mean_score(x: Array | float, mean: Array | float, variance: float) -> Array:
+    """∂ln p/∂μ = (x − μ)/σ² for one observation. At x = E[x] it is the expected score."""
+    return np.subtract(x, mean) / variance
+
+
 def noise_variance(gains: Array, start: float) -> Array:
     """Var(μ_n)/σ², exactly: V_n = (1−g_n)² V_{n−1} + g_n²."""
     return affine(np.square(1 - gains), np.square(gains), start)

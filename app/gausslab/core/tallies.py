@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gausslab.core.arrays import Array
+from gausslab.core.theory import Z95
 
 V = TypeVar("V", float, Array)
 
@@ -26,6 +27,12 @@ class Estimate(Generic[V]):
     def part(self, index: Any) -> "Estimate[Array]":
         parts = (self.simulated, self.standard_error, self.theory)
         return Estimate(*(np.asarray(part)[index] for part in parts))
+
+    @property
+    def band(self) -> tuple[V, V]:
+        """Holds the exact value in 95% of simulations."""
+        reach = Z95 * self.standard_error
+        return self.simulated - reach, self.simulated + reach
 
     def mapped(self, scale: V | float, shift: V | float = 0.0) -> "Estimate[V]":
         """The estimate of scale · quantity + shift, for scale ≥ 0."""

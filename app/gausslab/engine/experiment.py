@@ -3,14 +3,15 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
+from gausslab.engine.cache import Cache
 from gausslab.engine.pool import Pool, open_pool
+from gausslab.scenario.clocks import LENGTHS, Clock
 from gausslab.scenario.scenario import Scenario
 
-Clock = Literal["observations", "repetitions", "pair repetitions", "draws"]
 Progress = Callable[[float, float], None]  # done, total; it may raise to cancel
 
 
@@ -24,7 +25,6 @@ class Run(Protocol):
         """Works toward `goal`, which is above `done`, and returns soon after `deadline`."""
 
 
-R = TypeVar("R", bound=Run)
 R_co = TypeVar("R_co", bound=Run, covariant=True)
 S = TypeVar("S")
 
@@ -35,28 +35,40 @@ class Plan(Protocol[R_co]):
     def start(self) -> R_co: ...
 
 
+class Inputs(Scenario):
+    """What an experiment gets of a scenario: only the settings that it declares, and the cache of fits."""
+
+    cache: Cache
+
+    def __init__(self, scenario: Scenario, reads: tuple[str, ...], cache: Cache) -> None:
+        vars(self).update({name: getattr(scenario, name) for name in reads}, cache=cache)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in Scenario.__dataclass_fields__ and name not in vars(self):
+            raise AttributeError(f"The experiment does not declare that it reads {name}.")
+        return super().__getattribute__(name)
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment(Generic[S]):
     """Any of the functions may raise InputError to explain why there is nothing to show."""
 
-    plan: Callable[[Scenario], Plan[Any]]
-    total: Callable[[Scenario], int]
-    read: Callable[[Any, Scenario], S]  # a run's snapshot, in the scenario's units
-    clock: Clock | None = None  # what Pause and Step act on
+    name: str  # for `gausslab.run`
+    reads: tuple[str, ...]  # the settings that can change it
+    plan: Callable[[Inputs], Plan[Any]]
+    total: Callable[[Inputs], int]
+    read: Callable[[Any, Inputs], S]  # a run's snapshot, in the scenario's units
+    clock: Clock = Clock.SAMPLE
+
+    @property
+    def steps(self) -> bool:
+        """Whether it is paced, and Step acts on it."""
+        return self.clock in LENGTHS
 
 
-def simulation(
-    plan: Callable[[Scenario], Plan[R]],
-    total: Callable[[Scenario], int],
-    read: Callable[[R, Scenario], S],
-    clock: Clock | None = None,
-) -> Experiment[S]:
-    return Experiment(plan, total, read, clock)
-
-
-def calculation(read: Callable[[Scenario], S]) -> Experiment[S]:
-    """An experiment that draws nothing at length, and so needs no run."""
-    return Experiment(lambda _: _Nothing(), lambda _: 0, lambda _, scenario: read(scenario))
+def calculation(name: str, reads: tuple[str, ...], read: Callable[[Inputs], S]) -> Experiment[S]:
+    """An experiment that draws nothing at length."""
+    return Experiment(name, reads, lambda _: _Nothing(), lambda _: 0, lambda _, inputs: read(inputs))
 
 
 def finish(
@@ -68,13 +80,14 @@ def finish(
 ) -> S:
     """The last snapshot, or the one after `stop_at` items."""
     with open_pool(threads) as pool, np.errstate(all="ignore"):
-        run, total = experiment.plan(scenario).start(), experiment.total(scenario)
+        inputs = Inputs(scenario, experiment.reads, Cache())
+        run, total = experiment.plan(inputs).start(), experiment.total(inputs)
         total = total if stop_at is None else min(total, stop_at)
         while run.done < total:
             run.advance(total, pool, time.perf_counter() + 0.1)
             if progress:
                 progress(run.done, total)
-        return experiment.read(run, scenario)
+        return experiment.read(run, inputs)
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from gausslab.engine.experiment import Clock
-from gausslab.scenario.scenario import Scenario
-
-LENGTHS: dict[Clock, str] = {
-    "observations": "stream",
-    "repetitions": "repeats",
-    "pair repetitions": "repeats",
-    "draws": "draws",
-}
+from gausslab.scenario.clocks import LENGTHS, Clock
 
 
 class Playback:
@@ -19,39 +11,41 @@ class Playback:
 
     def __init__(self, playing: bool = True, positions: Mapping[Clock, float] | None = None) -> None:
         self.playing = playing
-        self.positions: dict[Clock, float] = dict.fromkeys(LENGTHS, 0.0) | dict(positions or {})
+        self.positions: dict[Clock, float] = {Clock.SAMPLE: math.inf} | dict.fromkeys(LENGTHS, 0.0)
+        self.positions |= positions or {}
 
     def goal(self, clock: Clock, total: int) -> int:
         position = self.positions[clock]
         if position >= total:
             return total
-        if self.playing and LENGTHS[clock] == "repeats" and position >= 10:  # whole blocks waste no draws
+        if self.playing and LENGTHS.get(clock) == "repeats" and position >= 10:  # whole blocks waste no draws
             return int(position - position % 10 ** math.floor(math.log10(position)))
         return int(position)
 
-    def run(self, clock: Clock, seconds: float, total: int, scenario: Scenario) -> None:
+    def run(self, clock: Clock, seconds: float, total: int, speed: float, linear: bool) -> None:
+        """`linear` says that the observations are drawn on a linear axis."""
         position = self.positions[clock]
-        if clock == "draws" or position >= (min(total, 10**4) if LENGTHS[clock] == "repeats" else total):
+        if clock == Clock.DRAWS or position >= (min(total, 10**4) if LENGTHS[clock] == "repeats" else total):
             position = math.inf
         elif LENGTHS[clock] == "repeats":
             position = max(position, 1) * 10 ** (seconds / 0.4)
-        elif scenario.jump and scenario.view.startswith("sequential"):  # these are drawn on a linear axis
-            position += seconds * scenario.speed * total / 8
+        elif linear:
+            position += seconds * speed * total / 8
         elif position == 0:  # the first frame shows the start, and so need not wait for scipy to load
             position = 0.5
         else:  # evenly along a logarithmic axis, and faster once single steps cannot be seen
             haste = 1 + 2 * math.log10(max(position / 1000, 1))
-            position = (max(position, 1) + 2) * math.exp(min(seconds * scenario.speed * haste, 30)) - 2
+            position = (max(position, 1) + 2) * math.exp(min(seconds * speed * haste, 30)) - 2
         self.positions[clock] = position
 
 
 def stepped(clock: Clock, position: int, steps: int) -> int:
     """A step is one observation or repetition, or one power of ten of draws."""
-    if clock != "draws":
+    if clock != Clock.DRAWS:
         return max(position + steps, 0)
     return int(10 ** (len(str(position)) if steps > 0 else len(str(max(position - 1, 1))) - 1))
 
 
 def positions_from(paused_at: Mapping[str, int] | None) -> dict[Clock, float]:
     """A saved scenario's clocks: those that it does not name are at their end."""
-    return {clock: (paused_at or {}).get(clock, math.inf) for clock in LENGTHS}
+    return {clock: (paused_at or {}).get(clock, math.inf) for clock in Clock}

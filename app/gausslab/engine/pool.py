@@ -1,14 +1,15 @@
 """The threads that experiments share."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from gausslab.memory import reuse_freed_memory
 from gausslab.scenario.parameters import Count
@@ -17,6 +18,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 THREADS = Count("Threads", "How many threads compute. It changes no digit.", 1, 256)
+_limiting, _limit, _limited = threading.Lock(), ExitStack(), 0
 
 
 class Pool:
@@ -52,10 +54,25 @@ def open_pool(threads: int | None = None) -> Iterator[Pool]:
         yield Pool(count, executor)
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    """BLAS's own threads would change last digits, fight the pool's, and crawl on a busy machine."""
-    limit: AbstractContextManager[object] = _blas().limit(limits=1)
-    return limit
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads would change last digits, fight the pool's, and crawl on a busy machine.
+
+    The limit is the whole process's, so the first caller sets it and the last one lifts it.
+    """
+    global _limited
+    with _limiting:
+        if not _limited:
+            _limit.enter_context(_blas().limit(limits=1))
+        _limited += 1
+    try:
+        yield
+    finally:
+        with _limiting:
+            _limited -= 1
+            if not _limited:
+                OpenBLASController.clear_controlling_thread(force=True)  # or only the first caller could
+                _limit.close()
 
 
 @cache

@@ -18,40 +18,43 @@ class Stretch:
     ends: Integers
 
 
+class Series:
+    """Each bucket's last value and, on request, its extremes. NaN where nothing has been stored."""
+
+    def __init__(self, buckets: int, shape: tuple[int, ...], extremes: bool) -> None:
+        self.values = np.full((buckets, *shape), np.nan)
+        self.extremes = (self.values.copy(), self.values.copy()) if extremes else ()
+
+    def put(self, stretch: Stretch, values: Array) -> None:
+        """Stores one value per bucket of the stretch."""
+        self.values[stretch.buckets] = values
+
+    def keep(self, stretch: Stretch, values: Array) -> None:
+        """Thins one value per step of the stretch."""
+        self.put(stretch, values[stretch.ends])
+        for store, pick in zip(self.extremes, (np.fmin, np.fmax), strict=False):
+            kept = store[stretch.buckets].reshape(-1)
+            pick(kept, pick.reduceat(values.reshape(-1), stretch.starts), out=kept)
+
+
 class Recorder:
-    """Keeps each bucket's last value and, on request, its extremes. The newest bucket may be partly full."""
+    """Cuts a run's steps into buckets. The newest bucket may be partly full."""
 
     def __init__(self, total: int, linear: bool = False) -> None:
         spaced = np.r_[np.geomspace(1, total, _BUCKETS), np.linspace(1, total, _BUCKETS if linear else 0)]
         midway = [max(total // 2, 1), total // 2 + 1] if linear else []
         # The last step of each bucket.
         self._edges: Integers = np.unique(np.r_[spaced.round(), midway].astype(np.int64))
-        self._series: dict[str, Array] = {}
+
+    def series(self, *shape: int, extremes: bool = False) -> Series:
+        """Only one number per step can have extremes."""
+        return Series(len(self._edges), shape, extremes)
 
     def stretch(self, done: int, count: int) -> Stretch:
         first, last = np.searchsorted(self._edges, [done + 1, done + count]).tolist()
         ends = np.minimum(self._edges[first : last + 1] - done, count) - 1
         return Stretch(slice(first, last + 1), np.r_[0, ends[:-1] + 1], ends)
 
-    def put(self, name: str, stretch: Stretch, values: Array) -> None:
-        """Stores one value per bucket of the stretch."""
-        self._store(name, values.shape[1:])[stretch.buckets] = values
-
-    def keep(self, name: str, stretch: Stretch, values: Array, extremes: bool = False) -> None:
-        """Thins one value per step of the stretch."""
-        self.put(name, stretch, values[stretch.ends])
-        for suffix, pick in (("low", np.fmin), ("high", np.fmax)) if extremes else ():
-            kept = self._store(f"{name} {suffix}", ())[stretch.buckets]
-            pick(kept, pick.reduceat(values, stretch.starts), out=kept)
-
     def steps(self, done: int) -> Integers:
+        """The last step of each bucket that has been reached; a series has one value for each."""
         return self._edges[: int(np.searchsorted(self._edges, done)) + (done > 0)].clip(max=done)
-
-    def get(self, name: str, done: int, shape: tuple[int, ...] = ()) -> Array:
-        """One value for each of `steps(done)`; NaN if the series is not kept."""
-        return self._store(name, shape)[: len(self.steps(done))].copy()
-
-    def _store(self, name: str, shape: tuple[int, ...]) -> Array:
-        if name not in self._series:
-            self._series[name] = np.full((len(self._edges), *shape), np.nan)
-        return self._series[name]

@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gausslab.engine.experiment import Clock, Experiment, Plan, Run
+from gausslab.engine.cache import Cache, Pending
+from gausslab.engine.experiment import Experiment, Inputs, Plan, Run
 from gausslab.engine.playback import Playback, positions_from, stepped
 from gausslab.engine.pool import Pool, open_pool
 from gausslab.errors import InputError
+from gausslab.scenario.clocks import Clock
 from gausslab.scenario.scenario import Scenario
 
 S = TypeVar("S")
@@ -26,10 +28,14 @@ _LONG = 0.05  # seconds of work after which a run counts as long, and its rate i
 class Status:
     """How far one visible experiment has come."""
 
-    clock: Clock | None
+    clock: Clock
     done: int
     total: int
     rate: float  # per second of work, or NaN if it has not worked at length
+
+    @property
+    def counted(self) -> str:
+        return "draws" if self.clock == Clock.SAMPLE else self.clock.value
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +52,16 @@ class Frame:
     def __getitem__(self, experiment: Experiment[S]) -> S:
         """Raises InputError if the experiment has nothing to show."""
         result: Any = self.results[experiment]
+        if isinstance(result, InputError):
+            raise result.with_traceback(None)
         if isinstance(result, Exception):
-            raise InputError(str(result) if isinstance(result, InputError) else f"This failed: {result!r}")
+            raise InputError(f"This failed: {result!r}")
         return result  # type: ignore[no-any-return]
+
+    @property
+    def fitted(self) -> float | None:
+        """How far the fit of the data has come, while some experiment waits for it."""
+        return min((r.share for r in self.results.values() if isinstance(r, Pending)), default=None)
 
     @property
     def faults(self) -> list[Exception]:
@@ -65,6 +78,7 @@ class Frame:
 class _Slot:
     plan: Plan[Any]
     run: Run
+    inputs: Inputs
     total: int = 0
     worked: float = 0.0
     read: tuple[int, object] | None = field(default=None)  # a snapshot, and how far the run was for it
@@ -73,42 +87,50 @@ class _Slot:
 class Scheduler:
     """Keeps one run per experiment for as long as its plan stays equal, so hidden runs are only suspended."""
 
-    def __init__(self, pool: Pool, scenario: Scenario) -> None:
-        self._pool, self._scenario, self._playback = pool, scenario, Playback()
+    def __init__(self, pool: Pool, scenario: Scenario, cache: Cache) -> None:
+        self._pool, self._scenario, self._cache, self._playback = pool, scenario, cache, Playback()
         self._visible: tuple[Experiment[Any], ...] = ()
         self._slots: dict[Experiment[Any], _Slot] = {}
         self._problems: dict[Experiment[Any], Exception] = {}
-        self._planned = self._halted = False
+        self._unplanned: list[Experiment[Any]] = []
+        self._halted = False
         self._hurried = 0
         self._ticked = self._framed = self._strained = time.perf_counter()
 
     def show(self, scenario: Scenario, experiments: tuple[Experiment[Any], ...]) -> None:
-        """A view that has not yet begun starts playing, rather than stand empty."""
-        arrived, clocks = (
-            scenario.view != self._scenario.view,
-            [each.clock for each in experiments if each.clock],
-        )
-        if arrived and clocks and not any(self._playback.positions[clock] for clock in clocks):
+        """A page that has not yet begun starts playing, rather than stand empty."""
+        clocks = [each.clock for each in experiments if each.steps]
+        begun = any(self._playback.positions[clock] for clock in clocks)
+        if scenario.view != self._scenario.view and clocks and not begun:
             self._playback.playing = True
+        if scenario.data is not self._scenario.data:  # or they would keep the closed table in memory
+            self._slots.clear()
+            self._cache.clear()
         self._scenario, self._visible = scenario, experiments
-        self._planned = self._halted = False
+        self._unplanned, self._problems = list(experiments), {}
+        self._resume(self._playback.playing)
 
     def seek(self, playing: bool, positions: Mapping[Clock, float]) -> None:
         """Sets every clock: those not given go back to their start."""
-        self._playback, self._halted = Playback(playing, positions), False
+        self._resume(playing)
+        self._playback = Playback(playing, positions)
 
     def toggle(self) -> None:
         """Pauses what is under way; else resumes or, if all that is visible is finished, plays it again."""
         if self._busy():
             self.pause()
             return
-        if all(slot.run.done == slot.total for _, slot in self._active()):
+        if not self._waiting() and all(slot.run.done == slot.total for _, slot in self._active()):
             self.rewind()
-        self._playback.playing, self._halted = True, False
+        self._resume(playing=True)
 
     def pause(self) -> None:
         self._playback.positions |= {clock: done for clock, (done, _) in self._clocks().items()}
+        for experiment, slot in self._active():
+            if not experiment.steps and slot.run.done < slot.total:
+                self._playback.positions[Clock.SAMPLE] = slot.run.done
         self._playback.playing, self._halted = False, True
+        self._cache.pause(True)
 
     def hold(self) -> None:
         """Pauses, but lets earlier steps finish, so that quick presses add up."""
@@ -116,7 +138,7 @@ class Scheduler:
             self._playback.positions[clock] = (
                 done if self._playback.playing else self._playback.goal(clock, total)
             )
-        self._playback.playing = self._halted = False
+        self._resume(playing=False)
 
     def step(self, steps: int) -> None:
         self.hold()
@@ -124,20 +146,25 @@ class Scheduler:
             self._playback.positions[clock] = stepped(clock, int(self._playback.positions[clock]), steps)
 
     def rewind(self) -> None:
-        self._playback.positions |= dict.fromkeys(self._clocks(), 0)
-        self._playback.playing = self._halted = False
+        self._playback.positions |= dict.fromkeys(self._visible_clocks(), 0)
+        self._resume(playing=False)
 
     def finish(self) -> None:
-        self._playback.positions |= dict.fromkeys(self._clocks(), math.inf)
-        self._playback.playing, self._halted = True, False
+        self._playback.positions |= dict.fromkeys(self._visible_clocks(), math.inf)
+        self._resume(playing=True)
+
+    def close(self) -> None:
+        self._cache.clear()
 
     def tick(self, prompted: bool) -> tuple[Frame | None, float | None]:
         """One slice of work. Gives a frame if one is due, and how long to rest (None: until a command)."""
         with np.errstate(all="ignore"):
             now = time.perf_counter()
+            for experiment in self._waiting():
+                del self._problems[experiment]
+                self._unplanned.append(experiment)
             if self._playback.playing:
-                for clock, (_, total) in self._clocks().items():
-                    self._playback.run(clock, min(now - self._ticked, 0.05), total, self._scenario)
+                self._play(min(now - self._ticked, 0.05))
             self._ticked = now
             behind = self._behind()
             # The answer to a change does not wait for a long run, which still gets every fourth turn.
@@ -146,54 +173,69 @@ class Scheduler:
                 behind = [each for each in behind if each[1].worked < _LONG]
             for experiment, slot, goal in behind:
                 self._advance(experiment, slot, goal, (_FIRST_SLICE if prompted else _SLICE) / len(behind))
-            straining, busy, now = bool(self._behind()), self._busy(), time.perf_counter()
+            straining, now = bool(self._behind()), time.perf_counter()
             if prompted or not straining:
                 self._strained = now
             # Painting holds the interpreter, so the longer the work lasts the rarer the frames.
             elif now - self._framed < min(_FRAME + (now - self._strained) / 3, 0.25):
                 return None, 0
             self._framed, rest = now, 0 if straining else max(_FRAME - (now - self._ticked), 0)
-            return self._frame(busy), rest if busy else None
+            frame = self._frame()
+            return frame, rest if frame.busy else None
+
+    def _resume(self, playing: bool) -> None:
+        """Lets a large sample and the fits of data go on, whether or not the other clocks do."""
+        self._playback.playing, self._playback.positions[Clock.SAMPLE], self._halted = (
+            playing,
+            math.inf,
+            False,
+        )
+        self._cache.pause(False)
+
+    def _play(self, seconds: float) -> None:
+        for experiment, slot in self._active():
+            if experiment.steps:
+                linear = "jump" in experiment.reads and self._scenario.jump != 0
+                self._playback.run(experiment.clock, seconds, slot.total, self._scenario.speed, linear)
 
     def _active(self) -> list[tuple[Experiment[Any], _Slot]]:
-        if not self._planned:
-            self._planned, self._problems = True, {}
-            for experiment in self._visible:
-                self._plan(experiment)
+        while self._unplanned:
+            self._plan(self._unplanned.pop(0))
         return [(each, self._slots[each]) for each in self._visible if each not in self._problems]
 
+    def _waiting(self) -> list[Experiment[Any]]:
+        return [each for each, problem in self._problems.items() if isinstance(problem, Pending)]
+
     def _plan(self, experiment: Experiment[Any]) -> None:
+        inputs = Inputs(self._scenario, experiment.reads, self._cache)
         try:
-            plan, slot = experiment.plan(self._scenario), self._slots.get(experiment)
+            plan, slot = experiment.plan(inputs), self._slots.get(experiment)
             if slot is None or slot.plan != plan:
-                slot = self._slots[experiment] = _Slot(plan, plan.start())
-            slot.total, slot.read = experiment.total(self._scenario), None
+                slot = self._slots[experiment] = _Slot(plan, plan.start(), inputs)
+            slot.inputs, slot.total, slot.read = inputs, experiment.total(inputs), None
         except Exception as error:
             self._problems[experiment] = error
 
+    def _visible_clocks(self) -> list[Clock]:
+        return [each.clock for each in self._visible if each.steps]
+
     def _clocks(self) -> dict[Clock, tuple[int, int]]:
-        """What the run on each visible clock has done, and has to do."""
+        """What the run on each visible clock that steps has done, and has to do."""
         return {
-            e.clock: (min(slot.run.done, slot.total), slot.total) for e, slot in self._active() if e.clock
+            e.clock: (min(slot.run.done, slot.total), slot.total) for e, slot in self._active() if e.steps
         }
 
     def _busy(self) -> bool:
         unfinished = any(slot.run.done < slot.total for _, slot in self._active())
-        return bool(self._behind()) or (self._playback.playing and unfinished)
+        fitting = bool(self._waiting()) and not self._halted
+        return fitting or bool(self._behind()) or (self._playback.playing and unfinished)
 
     def _behind(self) -> list[tuple[Experiment[Any], _Slot, int]]:
         behind = []
         for experiment, slot in self._active():
-            goal = slot.total
-            if experiment.clock:
-                goal = self._playback.goal(experiment.clock, slot.total)
-                if (
-                    self._playback.playing
-                    and goal < slot.run.done <= self._playback.positions[experiment.clock]
-                ):
-                    goal = min(slot.run.done, slot.total)
-            elif self._halted:
-                goal = min(slot.run.done, goal)
+            goal = self._playback.goal(experiment.clock, slot.total)
+            if self._playback.playing and goal < slot.run.done <= self._playback.positions[experiment.clock]:
+                goal = min(slot.run.done, slot.total)
             if slot.run.done > goal:  # a run cannot go back, but the same seed takes it there again
                 slot.run, slot.worked, slot.read = slot.plan.start(), 0.0, None
             if slot.run.done < goal:
@@ -209,29 +251,32 @@ class Scheduler:
             del self._slots[experiment]
         slot.worked += time.perf_counter() - began
 
-    def _frame(self, busy: bool) -> Frame:
+    def _frame(self) -> Frame:
         results: dict[Experiment[Any], object] = {}
         statuses = {}
         for experiment, slot in self._active():
             done = slot.run.done
             try:
                 if slot.read is None or slot.read[0] != done:
-                    slot.read = done, experiment.read(slot.run, self._scenario)
+                    slot.read = done, experiment.read(slot.run, slot.inputs)
                 results[experiment] = slot.read[1]
             except Exception as error:
                 self._problems[experiment] = error
             rate = done / slot.worked if slot.worked > _LONG else math.nan
             statuses[experiment] = Status(experiment.clock, done, slot.total, rate)
         playing, positions = self._playback.playing, dict(self._playback.positions)
-        return Frame(self._scenario, results | self._problems, statuses, playing, busy, positions)
+        return Frame(self._scenario, results | self._problems, statuses, playing, self._busy(), positions)
 
 
 def final_frame(
-    scenario: Scenario, experiments: tuple[Experiment[Any], ...], paused_at: Mapping[str, int] | None = None
+    scenario: Scenario,
+    experiments: tuple[Experiment[Any], ...],
+    paused_at: Mapping[str, int] | None = None,
+    cache: Cache | None = None,
 ) -> Frame:
     """What the window ends up showing, computed on the calling thread."""
     with open_pool() as pool:
-        scheduler = Scheduler(pool, scenario)
+        scheduler = Scheduler(pool, scenario, cache or Cache())
         scheduler.show(scenario, experiments)
         scheduler.seek(paused_at is None, positions_from(paused_at))
         while True:

@@ -8,11 +8,21 @@ import numpy as np
 
 from gausslab.core.arrays import Array
 from gausslab.core.covariance import autoregressive, equal_correlation, split
+from gausslab.engine.experiment import Inputs
 from gausslab.errors import InputError
-from gausslab.experiments.data.selection import all_columns, first_column
+from gausslab.experiments.data.selection import DATA, all_columns, first_column
 from gausslab.scenario.scenario import FAR, MAX_DIM, Scenario
 
 MAX_ASSUMED_N = 10_000  # samples simulated for the user's data are no larger; the bias is 0.01% by then
+
+# The settings that these functions read.
+TRUTH = (*DATA, "mean", "variance")
+IN_VIEW = ("across", "up")
+JOINT_TRUTH = (
+    *TRUTH,
+    *("second_mean", "second_variance", "structure", "dim", "correlation", "covariance", "n"),
+    *IN_VIEW,
+)
 
 
 @dataclass(frozen=True)
@@ -92,41 +102,34 @@ def origin_for(mean: float, sd: float) -> float:
     return round(mean, -math.ceil(math.log10(sd)) - 2) if abs(mean) > 1e5 * sd > 0 else 0.0
 
 
-def truth_of(scenario: Scenario) -> Truth:
-    if scenario.data is None:
-        return Truth(scenario.mean, scenario.variance, scenario.n)
-    fit = first_column(scenario).fit
+def truth_of(inputs: Inputs, n: int | None = None) -> Truth:
+    """`n` is the sample size, for an experiment that does not read the setting."""
+    if inputs.data is None:
+        return Truth(inputs.mean, inputs.variance, n or inputs.n)
+    fit = first_column(inputs).fit
     if fit.degenerate:
         raise InputError(fit.note)
     _check_scale(np.array(fit.variance_unbiased))
-    return Truth(
-        fit.mean, fit.variance_unbiased, min(fit.n, MAX_ASSUMED_N), scenario.columns[0], assumed=True
-    )
+    return Truth(fit.mean, fit.variance_unbiased, min(fit.n, MAX_ASSUMED_N), inputs.columns[0], assumed=True)
 
 
-def joint_truth_of(scenario: Scenario) -> JointTruth:
-    if scenario.data is not None:
-        return _fitted(scenario)
-    if scenario.structure == "typed":
-        matrix = np.array(scenario.covariance)
+def joint_truth_of(inputs: Inputs) -> JointTruth:
+    if inputs.data is not None:
+        return _fitted(inputs)
+    if inputs.structure == "typed":
+        matrix = np.array(inputs.covariance)
         variance, correlation = matrix.diagonal(), split(matrix)[1]
     else:
-        make = equal_correlation if scenario.structure == "equal" else autoregressive
+        make = equal_correlation if inputs.structure == "equal" else autoregressive
         variance, correlation = (
-            np.full(scenario.dim, scenario.variance),
-            make(scenario.dim, scenario.correlation),
+            np.full(inputs.dim, inputs.variance),
+            make(inputs.dim, inputs.correlation),
         )
-        variance[1:2] = scenario.second_variance or scenario.variance
+        variance[1:2] = inputs.second_variance or inputs.variance
     dim = len(variance)
-    mean = np.full(dim, scenario.mean)
-    mean[1:2] = scenario.mean if scenario.second_mean is None else scenario.second_mean
-    return JointTruth(mean, variance, correlation, scenario.n, coordinate_names(dim), pair_of(scenario, dim))
-
-
-def dimension(scenario: Scenario) -> int:
-    if scenario.data is not None:
-        return len(scenario.columns)
-    return len(scenario.covariance) if scenario.structure == "typed" else scenario.dim
+    mean = np.full(dim, inputs.mean)
+    mean[1:2] = inputs.mean if inputs.second_mean is None else inputs.second_mean
+    return JointTruth(mean, variance, correlation, inputs.n, coordinate_names(dim), pair_of(inputs, dim))
 
 
 def coordinate_names(dim: int) -> tuple[str, ...]:
@@ -140,21 +143,19 @@ def pair_of(scenario: Scenario, dim: int) -> list[int]:
     return [across, up if up != across else (across + 1) % dim]
 
 
-def _fitted(scenario: Scenario) -> JointTruth:
-    dim = len(scenario.columns)
+def _fitted(inputs: Inputs) -> JointTruth:
+    dim = len(inputs.columns)
     if not 2 <= dim <= MAX_DIM:
         raise InputError(f"Tick from 2 to {MAX_DIM} columns to see them together.")
-    fit = all_columns(scenario).joint
+    fit = all_columns(inputs).joint
     if not (fit.sd_ml > 0).all():
         raise InputError(fit.note)
     variance = fit.covariance_unbiased.diagonal()
     _check_scale(variance)
     n = min(fit.n, MAX_ASSUMED_N)
-    return JointTruth(fit.mean, variance, fit.correlation, n, scenario.columns, pair_of(scenario, dim), True)
+    return JointTruth(fit.mean, variance, fit.correlation, n, inputs.columns, pair_of(inputs, dim), True)
 
 
 def _check_scale(variance: Array) -> None:
     if not ((variance >= 1 / FAR) & (variance <= FAR)).all():
-        raise InputError(
-            f"This view needs a variance from {1 / FAR:g} to {FAR:g}. The Data view has the fit."
-        )
+        raise InputError(f"This page needs a variance from {1 / FAR:g} to {FAR:g}. The Data tab has the fit.")

@@ -9,18 +9,14 @@ from gausslab.core.arrays import Array
 from gausslab.core.covariance import radius
 from gausslab.engine.streams import Purpose, generator
 from gausslab.errors import InputError
-from gausslab.experiments.multivariate.joint_sample import Cloud
+from gausslab.experiments.multivariate.joint_sample import JointSample
 from gausslab.experiments.one_sample.sample import Sample
 from gausslab.experiments.truth import JointTruth
-from gausslab.scenario.scenario import MAX_POINTS, Scenario
+from gausslab.scenario.scenario import EDITED, MAX_POINTS, Scenario, defaults
 from gausslab.tables.measurements import measurement_columns
 from gausslab.tables.table import Table
 
-EDITED = ("points", "samples", "vectors")
-_ON_A_SCALE = (
-    *("lower_limit", "upper_limit", "start", "start_variance"),
-    *("candidate_mean", "candidate_variance", "climb"),
-)
+POINTS = defaults(lambda setting: setting.work == EDITED)  # the settings that hold edited points
 
 
 def with_points(scenario: Scenario, sample: Sample, points: Array) -> Scenario:
@@ -40,11 +36,11 @@ def with_sample(scenario: Scenario, samples: tuple[Sample, ...], which: int, poi
     return scenario.but(samples=rows, origin=origin)
 
 
-def with_pairs(scenario: Scenario, cloud: Cloud, pairs: Array, removed: int | None = None) -> Scenario:
+def with_pairs(scenario: Scenario, sample: JointSample, pairs: Array, removed: int | None = None) -> Scenario:
     """New values for the coordinates in page. An added point sits at the sample's mean in the others."""
-    truth, change = cloud.truth, len(pairs) - len(cloud.points)
-    n = _resized(cloud.fit.n, change)
-    points = np.vstack([cloud.points, *[cloud.fit.mean] * change])
+    truth, change = sample.truth, len(pairs) - len(sample.points)
+    n = _resized(sample.fit.n, change)
+    points = np.vstack([sample.points, sample.fit.mean]) if change > 0 else sample.points.copy()
     if removed is not None:
         points = np.delete(points, removed, axis=0)
     points[:, truth.pair] = pairs
@@ -65,7 +61,7 @@ def rearranged(scenario: Scenario, sample: Sample) -> Scenario:
 
 
 def new_sample(scenario: Scenario) -> Scenario:
-    return scenario.but(seed=(scenario.seed + 1) % 2**64, climb=0, origin=0, **dict.fromkeys(EDITED, ()))
+    return scenario.but(seed=(scenario.seed + 1) % 2**64, climb=0, origin=0, **POINTS)
 
 
 def ellipse_handles(truth: JointTruth, share: float) -> Array:
@@ -111,18 +107,15 @@ def with_table(scenario: Scenario, table: Table | None) -> Scenario:
     """Starts on the table's measurements, grouped by the first text column that has few values."""
     columns = measurement_columns(table)[:16] if table else ()
     group = next((each.name for each in table.labels if 2 <= len(each.levels) <= 12), "") if table else ""
-    fresh = _defaults("excluded", "jump", "across", "up", *_ON_A_SCALE)
+    fresh = defaults(lambda setting: setting.reset_by)
     return scenario.but(data=table, columns=columns, group=group, **fresh)
 
 
 def with_columns(scenario: Scenario, names: list[str]) -> Scenario:
     """Limits, starts and candidates belong to the first column, and go when it changes."""
-    fresh = _defaults(*_ON_A_SCALE) if names[:1] != list(scenario.columns[:1]) else {}
+    same = names[:1] == list(scenario.columns[:1])
+    fresh = {} if same else defaults(lambda setting: setting.reset_by == "column")
     return scenario.but(columns=list(dict.fromkeys(names)), **fresh)
-
-
-def _defaults(*names: str) -> dict[str, Any]:
-    return {name: getattr(Scenario, name) for name in names}
 
 
 def toggled(scenario: Scenario, row: int) -> Scenario:
@@ -132,7 +125,7 @@ def toggled(scenario: Scenario, row: int) -> Scenario:
 
 def _origin(scenario: Scenario, field: str, own: float) -> float:
     """All edited points share one origin, so it can move only while no others depend on it."""
-    return scenario.origin if any(getattr(scenario, name) for name in EDITED if name != field) else own
+    return scenario.origin if any(getattr(scenario, name) for name in POINTS if name != field) else own
 
 
 def _resized(n: int, change: int) -> int:

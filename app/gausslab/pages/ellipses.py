@@ -13,7 +13,7 @@ from gausslab.pages.marks import TRUTH, wash
 from gausslab.pages.page import left_blank
 from gausslab.scenario.scenario import Scenario
 
-SHAPE_CONTROLS = ("structure", "covariance", "dim", "correlation", "joint_variance", "second_variance")
+SHAPE_CONTROLS = ("structure", "covariance", "dim", "correlation", "variance", "second_variance")
 
 
 def plane(names: list[str], origin: list[float], centre: Array, reach: Array, *points: Array) -> Drawing:

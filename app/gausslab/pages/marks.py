@@ -9,7 +9,6 @@ from gausslab.core.arrays import Array
 from gausslab.core.likelihood import density
 from gausslab.core.populations import POPULATIONS
 from gausslab.core.tallies import Estimate
-from gausslab.core.theory import Z95
 from gausslab.digits import number, with_error
 from gausslab.experiments.one_sample.sample import Sample
 from gausslab.experiments.truth import JointTruth, Truth
@@ -26,6 +25,14 @@ AVERAGED = Style("averaged", dash=(1.2, 1.2), symbol="t1")
 CANDIDATE = Style("candidate", dash=(5, 1.5, 1, 1.5), size=13)
 BIASED = Style("biased", dash=(5, 1.5, 1, 1.5), symbol="t")
 GUIDE = Style("faint", dash=(2, 3), width=1)
+ROLES = {  # of estimators
+    "ml": ML,
+    "corrected": CORRECTED,
+    "biased": BIASED,
+    "known mean": Style("ink", dash=(1.5, 2), symbol="s", hollow=True, opacity=0.7),
+    "corrected sd": CORRECTED.but(dash=(1.5, 2), symbol="t1", hollow=True),
+    "robust": Style("robust", dash=(6, 2), symbol="star"),
+}
 
 TRUTH_CONTROLS = ("mean", "variance")
 _Z = np.sinh(np.linspace(-1.6, 1.6, 101)) * 1.9  # to ±4.5σ, closest where the curve bends most
@@ -75,6 +82,11 @@ def bell(drawing: Drawing, name: str, mean: float, sd: float, style: Style, **op
         drawing.line(name, mean + sd * _Z, density(_Z, 0, 1) / sd, style, **options)
 
 
+def fitted_bells(drawing: Drawing, mean: float, sd_ml: float, sd_corrected: float, **options: bool) -> None:
+    for name, sd, style in (("ML (÷ N)", sd_ml, ML), ("Corrected (÷ N−1)", sd_corrected, CORRECTED)):
+        bell(drawing, name, mean, sd, style, **options)
+
+
 def true_density(drawing: Drawing, truth: Truth, population: str = "gaussian", **options: bool) -> None:
     z = _Z if population == "gaussian" else np.linspace(-4.5, 4.5, 601)
     height = POPULATIONS[population].density(z) / truth.sd
@@ -106,8 +118,7 @@ def sample_points(
 
 def simulated_curve(drawing: Drawing, name: str, n: Array, estimate: Estimate[Array], style: Style) -> None:
     """Dots for the simulation, a pointwise 95% band for its error, and a line for the exact theory."""
-    reach = Z95 * estimate.standard_error
-    drawing.band(name, n, estimate.simulated - reach, estimate.simulated + reach, wash(style, 0.2))
+    drawing.band(name, n, *estimate.band, wash(style, 0.2))
     drawing.line(name, n, estimate.theory, thin(style))
     roomy = (n <= 10) | (n >= 30) | np.isin(n, (12, 15, 20, 25)) | (not drawing.x.log)
     drawing.dots(name, n[roomy], estimate.simulated[roomy], style.but(size=6 if style.symbol == "o" else 8))

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from gausslab.engine.experiment import Experiment
 from gausslab.engine.scheduler import Frame
 from gausslab.pages.content import Content, KeyNumber
-from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.scenario import SETTINGS, Scenario
 
 Edit = Callable[[Scenario], Scenario]
 
@@ -67,6 +67,7 @@ class Page:
     key_numbers: Callable[[Frame], list[KeyNumber]]
     layout: Split | Panel
     facts: Callable[[Frame], Mapping[str, str]]  # the live numbers of the explanation
+    simulates: bool = True  # with the user's data too; if not, the seed can only shuffle their rows
     edited: str = ""  # the setting that holds the edited points which this page shows
     # The settings that the page works out for itself in this scenario, and what they come to in the frame.
     automatic: Callable[[Frame, Scenario], Mapping[str, float]] = lambda *_: {}
@@ -78,3 +79,18 @@ class Page:
     @property
     def full_title(self) -> str:
         return self.title if self.id == self.tab else f"{self.tab.capitalize()}: {self.title}"
+
+    def offers(self, control: str, scenario: Scenario) -> bool:
+        """Whether one of its controls is shown now."""
+        if self.tab == "data" and scenario.data is None:
+            return control == "source"
+        if control == "seed" and scenario.data is not None and not self.simulates:
+            return scenario.order == "shuffled" and any("order" in each.reads for each in self.experiments)
+        setting = SETTINGS.get("columns" if control == "column" else control)
+        return setting is None or setting.shown(scenario)
+
+    def settings_shown(self, scenario: Scenario) -> list[str]:
+        """The settings that it has a field, a list of choices or a tick box for now."""
+        names = (entry for section in self.controls.values() for entry in section if isinstance(entry, str))
+        plain = (name for name in names if name in SETTINGS and name not in ("columns", "group"))
+        return [name for name in plain if self.offers(name, scenario)]

@@ -62,9 +62,9 @@ def read_lesson(path: Path) -> Lesson:
         if not parts:
             raise InputError("It must begin with its title and settings between two lines of +++.")
         header = tomllib.loads("\n" + parts[1])  # so that an error's line number is the file's
-        for key in header.keys() - set(_KEYS):
+        if unknown := sorted(header.keys() - set(_KEYS)):
             raise InputError(
-                f"It has the key {key!r}; those before [settings] can be {', '.join(_KEYS[:-1])}."
+                f"It has the key {unknown[0]!r}; those before [settings] can be {', '.join(_KEYS[:-1])}."
             )
         for key in ("title", *header.keys() & {"example", "scenario"}):
             Name(f"Its {key}", "").checked(header.get(key))

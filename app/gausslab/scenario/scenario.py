@@ -1,13 +1,15 @@
 """The scenario: every setting in one frozen, always valid value."""
 # ruff: noqa: RUF009  (_declare returns a dataclass field, not a shared value)
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from gausslab.core.covariance import equal_correlation, split
+from gausslab.core.estimators import OPTIONAL
 from gausslab.core.populations import POPULATIONS
 from gausslab.errors import InputError
 from gausslab.scenario.parameters import Choice, Count, Many, Matrix, Name, Parameter, Real, Switch
@@ -18,8 +20,9 @@ Rows = tuple[tuple[float, ...], ...]
 
 MAX_POINTS = 1_000  # a sample's first points are drawn and can be edited
 MAX_DIM = 100
+EDITED = "edited points"
 FAR = 1e50  # with this bound, σ⁴ and its square stay in float range
-VIEWS = (
+VIEWS = (  # the ids of the pages, in the order of their tabs
     *("overview", "likelihood"),
     *("bias-average", "bias-samples", "bias-histograms", "bias-curves", "bias-intervals"),
     *("sequential-traces", "sequential-runs", "sequential-root", "convergence"),
@@ -28,8 +31,50 @@ VIEWS = (
 )
 
 
-def _declare(default: T, parameter: Parameter) -> T:
-    return field(default=default, metadata={"parameter": parameter})
+@dataclass(frozen=True)
+class Setting:
+    """All that is known of a setting. Its control, flag, help and validation come from `parameter`."""
+
+    default: object
+    parameter: Parameter
+    shown: Callable[["Scenario"], bool] = lambda _: True  # whether a page that has its control shows it now
+    reset_by: Literal["", "table", "column"] = ""  # new data reset it; or even another first column does
+    work: str = ""  # what to call it, if it is the user's work and must not be lost unasked
+
+
+def _declare(default: T, parameter: Parameter, **traits: Any) -> T:
+    return field(default=default, metadata={"setting": Setting(default, parameter, **traits)})
+
+
+def _simulated(scenario: "Scenario") -> bool:
+    return scenario.data is None
+
+
+def _with_data(scenario: "Scenario") -> bool:
+    return scenario.data is not None
+
+
+def _typed(scenario: "Scenario") -> bool:
+    return scenario.data is None and scenario.structure == "typed"
+
+
+def _not_typed(scenario: "Scenario") -> bool:
+    return scenario.data is None and scenario.structure != "typed"
+
+
+def _beyond_a_pair(scenario: "Scenario") -> bool:
+    return dimension(scenario) > 2
+
+
+def _follows_variance(scenario: "Scenario") -> bool:
+    """Many runs shows only means, and under natural scaling those do not depend on the variance."""
+    return scenario.view != "sequential-runs" or scenario.scaling == "plain"
+
+
+def dimension(scenario: "Scenario") -> int:
+    if scenario.data is not None:
+        return len(scenario.columns)
+    return len(scenario.covariance) if scenario.structure == "typed" else scenario.dim
 
 
 def _location(label: str, help: str, blank: str = "") -> Real:
@@ -44,8 +89,8 @@ def _share(label: str, help: str) -> Real:
     return Real(label, help, 0.01, 0.9999, (0.5, 0.99))
 
 
-def _numbers(label: str, limit: int) -> Many:
-    return Many(label, "", Real("Each number", "", -1e100, 1e100), limit)
+def _numbers(label: str, limit: int, help: str = "") -> Many:
+    return Many(label, help, Real("Each number", "", -1e100, 1e100), limit)
 
 
 # fmt: off
@@ -53,15 +98,18 @@ def _numbers(label: str, limit: int) -> Many:
 class Scenario:
     """Settings left out take their defaults. A value that is out of range raises InputError."""
 
-    view: str = _declare("overview", Choice("View", "The view on screen.", {name: name for name in VIEWS}))
+    view: str = _declare("overview", Choice("View", "The page on screen.", {name: name for name in VIEWS}))
 
-    mean: float = _declare(3.0, _location("Mean μ", "The true mean."))
-    variance: float = _declare(1.0, _spread("Variance σ²", "The true variance."))
+    mean: float = _declare(3.0, _location("Mean μ", "The true mean."), shown=_simulated)
+    variance: float = _declare(
+        1.0, _spread("Variance σ²", "The true variance."),
+        shown=lambda s: _not_typed(s) if s.view.startswith("multivariate") else _simulated(s))
     population: str = _declare("gaussian", Choice(
         "Population", "The shape that samples are drawn from. All have the same mean and variance.",
-        {name: name.capitalize() for name in POPULATIONS}))
+        {name: name.capitalize() for name in POPULATIONS}), shown=_simulated, reset_by="table")
     n: int = _declare(5, Count(
-        "Sample size N", "The number of observations in one sample.", 1, 10**9, (1, 1000), log=True))
+        "Sample size N", "The number of observations in one sample.", 1, 10**9, (1, 1000), log=True),
+        shown=_simulated)
     repeats: int = _declare(10_000, Count(
         "Repetitions M", "How many samples are drawn and averaged.", 1, 10**11, (1, 1e8), log=True))
     seed: int = _declare(110, Count(
@@ -71,25 +119,35 @@ class Scenario:
     measure: str = _declare("bias", Choice(
         "Compare", "What the curves and the table say about each estimator.",
         {"bias": "Bias", "variance": "Variance", "mse": "Squared error"}))
+    also: str = _declare("none", Choice(
+        "Also show", "One more estimator for the curves and the table.",
+        {"none": "Nothing"} | {name: estimator.label for name, estimator in OPTIONAL.items()}))
     level: float = _declare(0.95, _share("Confidence level", "How often an interval claims to be right."))
     draws: int = _declare(10**8, Count(
         "Stream to N", "How many observations are drawn in all.", 1, 10**11, (10, 1e11), log=True))
 
     # Edited points replace the first observations, and stay put when the truth moves. They are measured
     # from `origin`, which is 0 unless the mean is so large that the points' digits would be lost.
-    points: tuple[float, ...] = _declare((), _numbers("Points", MAX_POINTS))
-    samples: Rows = _declare((), Many("Three samples", "", _numbers("A sample", MAX_POINTS), 3))
-    vectors: Rows = _declare((), Many("Points in D", "", _numbers("A point", MAX_DIM), MAX_POINTS))
+    points: tuple[float, ...] = _declare((), _numbers(
+        "Points", MAX_POINTS, "The sample's first values; set N too."), work=EDITED)
+    samples: Rows = _declare((), Many(
+        "Three samples", "Three lists of values, for that page.", _numbers("A sample", MAX_POINTS), 3),
+        work=EDITED)
+    vectors: Rows = _declare((), Many(
+        "Points in D", "The first points in D dimensions, one list each.", _numbers("A point", MAX_DIM),
+        MAX_POINTS), work=EDITED)
     origin: float = _declare(0.0, _location("Origin", "What edited points are measured from."))
 
     candidate_mean: float | None = _declare(None, _location(
-        "Candidate μ", "The mean of the Gaussian being tried.", "auto"))
+        "Candidate μ", "The mean of the Gaussian being tried.", "auto"), reset_by="column")
     candidate_variance: float | None = _declare(None, _spread(
-        "Candidate σ²", "The variance of the Gaussian being tried.", "auto"))
-    climb: int = _declare(0, Count("Steps uphill", "Steps taken from the candidate.", 0, 1000))
+        "Candidate σ²", "The variance of the Gaussian being tried.", "auto"), reset_by="column")
+    climb: int = _declare(0, Count(
+        "Steps uphill", "Steps taken from the candidate.", 0, 1000), reset_by="column")
 
     stream: int = _declare(1_000, Count(
-        "Stream length", "How many observations arrive, one at a time.", 1, 10**8, (10, 1e8), log=True))
+        "Stream length", "How many observations arrive, one at a time.", 1, 10**8, (10, 1e8), log=True),
+        shown=lambda s: _simulated(s) or s.view == "sequential-runs")
     speed: float = _declare(1.0, Real(
         "Speed", "How fast observations arrive on screen.", 0.01, 1000, (0.1, 30), log=True))
     gain: float = _declare(1.0, Real(
@@ -98,36 +156,45 @@ class Scenario:
     offset: float = _declare(0.0, Real("Offset n₀", "n₀ in the gain c/(n+n₀)^p.", 0, 1e12, (0, 100)))
     start: float | None = _declare(None, _location(
         "Start μ₀", "Where the Robbins–Monro mean starts. Left blank: μ − 2σ, or the mean of the data's"
-        " first five values.", "auto"))
+        " first five values.", "auto"), reset_by="column")
     start_variance: float | None = _declare(None, _spread(
         "Start σ₀²", "Where the Robbins–Monro variance starts. Left blank: σ², or the variance of the data's"
-        " first five values.", "auto"))
+        " first five values.", "auto"),
+        shown=lambda s: _follows_variance(s) and not s.known_variance, reset_by="column")
     scaling: str = _declare("natural", Choice(
         "Scaling", "Natural scaling multiplies the gain by the inverse Fisher information; plain does not.",
         {"natural": "Natural", "plain": "Plain"}))
     known_variance: bool = _declare(False, Switch(
-        "Variance is known", "Robbins–Monro uses the true variance and estimates only the mean."))
+        "Variance is known", "Robbins–Monro uses the true variance and estimates only the mean."),
+        shown=_follows_variance)
     jump: float = _declare(0.0, Real(
-        "Jump midway, in σ", "How far the true mean jumps halfway through the stream.", -1e6, 1e6, (-5, 5)))
+        "Jump midway, in σ", "How far the true mean jumps halfway through the stream.", -1e6, 1e6, (-5, 5)),
+        shown=_simulated, reset_by="table")
     runs: int = _declare(200, Count(
         "Runs", "How many independent streams run side by side.", 1, 10**6, (1, 1e4), log=True))
 
-    dim: int = _declare(2, Count("Dimensions D", "How many coordinates.", 1, MAX_DIM, (2, 100), log=True))
+    dim: int = _declare(2, Count(
+        "Dimensions D", "How many coordinates.", 1, MAX_DIM, (2, 100), log=True), shown=_not_typed)
     structure: str = _declare("equal", Choice(
         "Covariance", "How the true covariance matrix is made.",
-        {"equal": "Equal ρ", "ar1": "AR(1)", "typed": "Typed"}))
+        {"equal": "Equal ρ", "ar1": "AR(1)", "typed": "Typed"}), shown=_simulated)
     correlation: float = _declare(0.6, Real(
         "Correlation ρ", "Between every two coordinates or, for AR(1), between neighbours.",
-        -0.999999, 0.999999, (-0.99, 0.99)))
+        -0.999999, 0.999999, (-0.99, 0.99)), shown=_not_typed)
     second_mean: float | None = _declare(None, _location(
-        "Mean μ₂", "The true mean of coordinate 2. Left blank: μ, as for the others.", "μ"))
+        "Mean μ₂", "The true mean of coordinate 2. Left blank: μ, as for the others.", "μ"),
+        shown=_simulated)
     second_variance: float | None = _declare(None, _spread(
-        "Variance σ₂²", "The true variance of coordinate 2. Left blank: σ², as for the others.", "σ²"))
+        "Variance σ₂²", "The true variance of coordinate 2. Left blank: σ², as for the others.", "σ²"),
+        shown=_not_typed)
     covariance: Rows = _declare(((2.0, 1.0), (1.0, 1.0)), Matrix(
         "Matrix Σ", "A symmetric positive definite matrix, row by row, as in 2 1; 1 1.",
-        Many("A row", "", Real("Each entry", "", -FAR, FAR), MAX_DIM), MAX_DIM))
-    across: int = _declare(1, Count("Coordinate across", "The coordinate on the x axis.", 1, 2_048))
-    up: int = _declare(2, Count("Coordinate up", "The coordinate on the y axis.", 1, 2_048))
+        Many("A row", "", Real("Each entry", "", -FAR, FAR), MAX_DIM), MAX_DIM), shown=_typed)
+    across: int = _declare(1, Count(
+        "Coordinate across", "The coordinate on the x axis.", 1, 2_048),
+        shown=_beyond_a_pair, reset_by="table")
+    up: int = _declare(2, Count(
+        "Coordinate up", "The coordinate on the y axis.", 1, 2_048), shown=_beyond_a_pair, reset_by="table")
     share: float = _declare(0.95, Real(
         "Ellipses hold", "The share of its own Gaussian that each ellipse holds.", 0.01, 0.9999, (0.1, 0.99)))
     shrinkage: bool = _declare(False, Switch(
@@ -135,18 +202,23 @@ class Scenario:
 
     data: Table | None = None
     columns: tuple[str, ...] = _declare((), Many(
-        "Columns", "The columns to fit. The first feeds the one-dimensional views.",
-        Name("A column", ""), 2_048))
-    group: str = _declare("", Name("Group by", "A column whose values split the rows into groups."))
+        "Columns", "The columns to fit. The first feeds the one-dimensional pages.",
+        Name("A column", ""), 2_048), shown=_with_data)
+    group: str = _declare("", Name(
+        "Group by", "A column whose values split the rows into groups."), shown=_with_data)
     excluded: tuple[int, ...] = _declare((), Many(
-        "Excluded rows", "Rows left out of every fit, from 0.", Count("A row", "", 0, 2**31), 100_000))
+        "Excluded rows", "Rows left out of every fit, from 0.", Count("A row", "", 0, 2**31), 100_000),
+        reset_by="table", work="excluded rows")
     order: str = _declare("file", Choice(
-        "Order", "The order in which the rows arrive.", {"file": "As in the file", "shuffled": "Shuffled"}))
+        "Order", "The order in which the rows arrive.", {"file": "As in the file", "shuffled": "Shuffled"}),
+        shown=_with_data)
     content: float = _declare(0.95, _share("Tolerance content", "The share that a tolerance interval holds."))
     lower_limit: float | None = _declare(None, Real(
-        "Lower limit", "Gives the share of values expected below it.", -1e308, 1e308, blank="none"))
+        "Lower limit", "Gives the share of values expected below it.", -1e308, 1e308, blank="none"),
+        reset_by="column")
     upper_limit: float | None = _declare(None, Real(
-        "Upper limit", "Gives the share of values expected above it.", -1e308, 1e308, blank="none"))
+        "Upper limit", "Gives the share of values expected above it.", -1e308, 1e308, blank="none"),
+        reset_by="column")
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -168,10 +240,10 @@ class Scenario:
         if self.data is not None:
             self._check_data(self.data)
 
-    def but(self, **changes: Any) -> "Scenario":
+    def but(self, /, **changes: Any) -> "Scenario":
         """A copy with some settings changed."""
-        for name in changes.keys() - PARAMETERS.keys() - {"data"}:
-            raise InputError(f"There is no setting called {name[:40]!r}.")
+        if unknown := sorted(changes.keys() - PARAMETERS.keys() - {"data"}):
+            raise InputError(f"There is no setting called {unknown[0][:40]!r}.")
         return replace(self, **changes)
 
     def changes(self) -> dict[str, Any]:
@@ -208,6 +280,12 @@ def _check_covariance(rows: Rows) -> None:
     split(np.array(rows))
 
 
-PARAMETERS: dict[str, Parameter] = {
-    declared.name: declared.metadata["parameter"] for declared in fields(Scenario) if declared.metadata
+SETTINGS: dict[str, Setting] = {
+    declared.name: declared.metadata["setting"] for declared in fields(Scenario) if declared.metadata
 }
+PARAMETERS = {name: setting.parameter for name, setting in SETTINGS.items()}
+
+
+def defaults(chosen: Callable[[Setting], object]) -> dict[str, Any]:
+    """The defaults of the chosen settings, by name."""
+    return {name: setting.default for name, setting in SETTINGS.items() if chosen(setting)}

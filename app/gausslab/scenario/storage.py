@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
 from gausslab.files import replacing
+from gausslab.scenario.clocks import Clock
 from gausslab.scenario.parameters import Count, Name
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
@@ -22,7 +23,6 @@ from gausslab.version import __version__
 
 SUFFIX = ".gausslab"
 FORMAT = 1
-CLOCKS = ("observations", "repetitions", "pair repetitions", "draws")
 _MANIFEST = "scenario.json"
 _MAX_MANIFEST, _MAX_DATA = 200 * 10**6, 16 * 10**9  # bytes, unpacked
 _TEXT, _NUMBER = Name("A name", ""), Count("A count", "", 0, 2**63)
@@ -84,7 +84,7 @@ def _load(archive: zipfile.ZipFile) -> Saved:
     table = None if manifest["data"] is None else _table(manifest["data"], archive)
     paused = manifest["paused_at"]
     if paused is not None:
-        paused = {clock: _NUMBER.checked(paused[clock]) for clock in CLOCKS if clock in paused}
+        paused = {clock.value: _NUMBER.checked(paused[clock]) for clock in Clock if clock in paused}
     return Saved(Scenario().but(**manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"]))
 
 

@@ -14,7 +14,7 @@ def expect(condition: object, otherwise: str) -> None:
         raise AssertionError(otherwise)
 
 
-def expect_close(found: ArrayLike, wanted: ArrayLike, within: ArrayLike = 1e-9) -> None:
+def expect_close(actual: ArrayLike, wanted: ArrayLike, within: ArrayLike = 1e-9) -> None:
     """`within` is absolute. NaN is close to nothing, and nor is an empty array."""
-    gap = np.abs(np.subtract(found, wanted))
-    expect(gap.size and np.all(gap <= within), f"found {found!s}, not {wanted!s}")
+    gap = np.abs(np.subtract(actual, wanted))
+    expect(gap.size and np.all(gap <= within), f"found {actual!s}, not {wanted!s}")

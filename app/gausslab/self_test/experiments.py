@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from gausslab import api
 from gausslab.core.tallies import Estimate
+from gausslab.pages.catalogue import EXPERIMENTS
 from gausslab.scenario.scenario import Scenario
 from gausslab.self_test.expectations import Check, expect, expect_close
 from gausslab.tables.examples import read_example
@@ -138,6 +139,7 @@ _VERIFY: dict[str, Callable[[str], None]] = {
     "likelihood": _likelihood,
     "bias": _bias,
     "bias_curve": _bias,
+    "gaussian_curve": _bias,
     "estimator_curves": _bias,
     "sampling": _sampling,
     "convergence": _convergence,
@@ -155,9 +157,16 @@ _VERIFY: dict[str, Callable[[str], None]] = {
 }
 
 
+def _agrees_with_theory(name: str) -> None:
+    """For an experiment that has no entry above. It fails if it has no estimate with a theory."""
+    estimates = [each for each in vars(api.run(name, _TRUTH)).values() if isinstance(each, Estimate)]
+    expect(estimates, "it has nothing to check")
+    for estimate in estimates:
+        expect_close(estimate.simulated, estimate.theory, 5 * estimate.standard_error)
+
+
 def _check(name: str) -> Check:
-    """An experiment that has no entry above fails."""
-    return lambda _: _VERIFY[name](name)
+    return lambda _: _VERIFY.get(name, _agrees_with_theory)(name)
 
 
-CHECKS = {f"experiment {name}": _check(name) for name in api.EXPERIMENTS}
+CHECKS = {f"experiment {name}": _check(name) for name in EXPERIMENTS}

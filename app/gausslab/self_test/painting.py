@@ -3,55 +3,41 @@
 import csv
 import io
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QSettings, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QFontDatabase, QImage
 
 from gausslab.assets import resource
 from gausslab.core.arrays import Array
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.drawing import Drawing, Style
+from gausslab.pages.spreadsheet import as_text, rows_of
 from gausslab.scenario.scenario import Scenario
 from gausslab.self_test.expectations import Check, expect, expect_close
 from gausslab.tables.examples import read_example
-from gausslab.ui.application import application
 from gausslab.ui.exports.figures import save_picture
 from gausslab.ui.exports.headless import finished_board
-from gausslab.ui.exports.numbers import as_text, rows_of
 from gausslab.ui.exports.report import report
 from gausslab.ui.exports.snippet import snippet
 from gausslab.ui.panels.board import Board
 from gausslab.ui.shell.faults import log_path, versions
+from gausslab.ui.shell.inspection import Pixels, decoded, has_typeface, offscreen_window, on_screen, settles
 from gausslab.ui.shell.window import Window
 from gausslab.ui.teaching.formula import formula_svg
 from gausslab.ui.teaching.text import bundled, derivations, parse
 from gausslab.ui.theme import look
 
 _QUICK = Scenario(repeats=500, draws=10**5, stream=200, runs=20, max_n=20)
-_PATIENCE = 60  # seconds for one view, on a slow and busy machine
+_PATIENCE = 60  # seconds for one page, on a slow and busy machine
 
 
 def checks() -> Iterator[tuple[str, Check]]:
-    application("offscreen")
-    qInstallMessageHandler(_on_message)
-    with TemporaryDirectory(prefix="gausslab-") as folder:  # the user's own settings stay untouched
-        window = Window(QSettings(str(Path(folder, "settings.ini")), QSettings.Format.IniFormat))
-        try:
-            window.set_theme("light")
-            window.resize(1280, 720)
-            window.show()
-            for view in PAGES:
-                yield f"paint {view}", partial(_view, window, view)
-        finally:
-            window.stop()
-            window.hide()
+    with offscreen_window() as window:
+        for page in PAGES:
+            yield f"paint {page}", partial(_page, window, page)
     yield "font, icons and help", _furniture
     yield "formulas and derivations", _formulas
     board = finished_board(_QUICK.but(points=(1, 2, 4, 5, 9.5)))  # mean 4.3, and σ²_ML 8.76
@@ -61,20 +47,14 @@ def checks() -> Iterator[tuple[str, Check]]:
         yield f"export {name}", partial(export, board)
 
 
-def _on_message(kind: QtMsgType, context: object, message: str) -> None:
-    if not message.startswith("This plugin does not support"):  # offscreen says so of window hints
-        print(message, file=sys.stderr)
-
-
-def _expect_colour(image: QImage, styles: list[Style], where: str) -> None:
+def _expect_colour(image: Pixels, styles: list[Style], where: str) -> None:
     """The picture has more than a few pixels of what one of these styles paints on a card."""
-    expect(not image.isNull(), f"{where} is no picture")
-    rgba = image.convertToFormat(QImage.Format.Format_RGBA8888)
-    distinct, counts = np.unique(np.frombuffer(rgba.constBits(), np.uint32), return_counts=True)
+    expect(image.size, f"{where} is no picture")
+    distinct, counts = np.unique(image.view(np.uint32), return_counts=True)
     pixels, card = distinct.view(np.uint8).reshape(-1, 4), _channels("card")
     painted = (card + style.opacity * (_channels(style.colour) - card) for style in styles)
-    found = any(counts[np.abs(pixels - colour).max(axis=1) < 30].sum() > 10 for colour in painted)
-    expect(found, f"{where} has no pixels in {', '.join({style.colour for style in styles})}")
+    shown = any(counts[np.abs(pixels - colour).max(axis=1) < 30].sum() > 10 for colour in painted)
+    expect(shown, f"{where} has no pixels in {', '.join({style.colour for style in styles})}")
 
 
 def _channels(meaning: str) -> Array:
@@ -90,32 +70,26 @@ def _raising() -> Iterator[None]:
         yield
     finally:
         sys.excepthook = previous
-    for error in errors:
-        raise error
+    if errors:
+        raise errors[0]
 
 
-def _view(window: Window, view: str, _: Path) -> None:
-    scenario, session = _QUICK.but(view=view), window.session
-    if PAGES[view].tab == "data":
+def _page(window: Window, page: str, _: Path) -> None:
+    scenario, session = _QUICK.but(view=page), window.session
+    if PAGES[page].tab == "data":
         columns = ("bill_length_mm", "body_mass_g")
         scenario = scenario.but(data=read_example("penguins"), columns=columns, group="species")
     with _raising():
         session.open(scenario)
-        deadline, loop = time.monotonic() + _PATIENCE, QEventLoop()
-        while not session.settled:
-            expect(time.monotonic() < deadline, "the worker gave no result")
-            QTimer.singleShot(5, loop.quit)
-            loop.exec()
-        for fault in session.frame.faults if session.frame else ():
-            raise fault
+        expect(settles(window, _PATIENCE), "the worker gave no result")
+        if session.frame and session.frame.faults:
+            raise session.frame.faults[0]
         expect(not window.board.notice.text(), window.board.notice.text())
-        expect(parse(bundled("explanations", view)), "it has no explanation")
-        screen = window.grab().toImage()
-    _expect_colour(screen, [Style("ink")], "the window")
-    for panel in window.board.panels.values():
-        if panel.plot and isinstance(panel.content, Drawing):
-            area = panel.plot.rect().translated(panel.plot.mapTo(window, panel.plot.rect().topLeft()))
-            _expect_colour(screen.copy(area), _styles(panel.content), panel.title)
+        expect(parse(bundled("explanations", page)), "it has no explanation")
+        _expect_colour(on_screen(window), [Style("ink")], "the window")
+        for panel in window.board.panels.values():
+            if panel.plot and isinstance(panel.content, Drawing):
+                _expect_colour(on_screen(panel.plot), _styles(panel.content), panel.title)
 
 
 def _styles(drawing: Drawing) -> list[Style]:
@@ -128,9 +102,9 @@ def _styles(drawing: Drawing) -> list[Style]:
 
 
 def _furniture(_: Path) -> None:
-    expect(look.font().family() in QFontDatabase.families(), "the typeface did not load")
+    expect(has_typeface(), "the typeface did not load")
     for icon in ("gausslab", "chevron", "tick"):
-        expect(not QImage(str(resource("icons", f"{icon}.svg"))).isNull(), f"{icon}.svg cannot be drawn")
+        expect(decoded(resource("icons", f"{icon}.svg").read_bytes()).size, f"{icon}.svg cannot be drawn")
     for page in ("about", "keys"):
         expect("<p>" in "".join(block.text for block in parse(bundled("help", page))), f"{page} is empty")
     expect("PySide6" in versions() and log_path().is_absolute(), "an error could not be reported")
@@ -141,17 +115,17 @@ def _formulas(_: Path) -> None:
     for title, text in derivations().values():
         latex = next(block.latex for block in parse(text) if block.kind == "formula")
         svg = formula_svg(latex, look.colour("ml").name())
-        _expect_colour(QImage.fromData(svg.encode()), [Style("ml")], f"the first formula of {title}")
+        _expect_colour(decoded(svg.encode()), [Style("ml")], f"the first formula of {title}")
 
 
 def _picture(board: Board, suffix: str, folder: Path) -> None:
     """Read back, so an SVG is drawn afresh from the file."""
     path = folder / f"figure{suffix}"
     save_picture(board, path, 1)
-    image = QImage(str(path))
+    image = decoded(path.read_bytes())
     for meaning in ("ml", "corrected", "robbins-monro"):
         _expect_colour(image, [Style(meaning)], path.name)
-    expect_close(image.width() / image.height(), board.width() / board.height(), 0.01)
+    expect_close(image.shape[1] / image.shape[0], board.width() / board.height(), 0.01)
 
 
 def _pdf(board: Board, folder: Path) -> None:

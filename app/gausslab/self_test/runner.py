@@ -1,23 +1,18 @@
-"""`gausslab self-test`: shows that an installation or a build is whole, with no display."""
+"""Runs every check."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gausslab.cli.output import print_line
 from gausslab.self_test import commands, experiments, files
 from gausslab.self_test.expectations import Check
 
 
-def run_checks() -> bool:
-    return run(_every_check())
-
-
-def run(checks: Iterable[tuple[str, Check]]) -> bool:
+def run_checks(main: commands.Main, print_line: Callable[[str], None]) -> bool:
     """Prints a line for each. A failure does not stop the rest."""
     passed = failed = 0
     with TemporaryDirectory(prefix="gausslab-") as folder:
-        for name, check in checks:
+        for name, check in _every_check(main):
             try:
                 check(Path(folder))
             except Exception as error:
@@ -30,9 +25,9 @@ def run(checks: Iterable[tuple[str, Check]]) -> bool:
     return not failed
 
 
-def _every_check() -> Iterator[tuple[str, Check]]:
+def _every_check(main: commands.Main) -> Iterator[tuple[str, Check]]:
     """Qt loads last, so that the rest is reported even where it cannot."""
-    yield from (experiments.CHECKS | files.CHECKS | commands.CHECKS).items()
+    yield from (experiments.CHECKS | files.CHECKS | commands.checks(main)).items()
     from gausslab.self_test.painting import checks
 
     yield from checks()

@@ -27,6 +27,7 @@ _COLOURS = {  # light, dark
     "robbins-monro": ("#009e73", "#2cc79c"),
     "averaged": ("#b8508c", "#e493c0"),  # Polyak–Ruppert
     "candidate": ("#7447c2", "#b79bf5"),
+    "robust": ("#00838f", "#4dd0e1"),  # estimators that an outlier cannot drag far
     "biased": ("#a87800", "#e6b800"),  # more bias for less error: the divisor N+1, and shrinkage
 }
 

@@ -1,4 +1,4 @@
-"""The user's data, thinned for drawing. Every mark leads back to its row."""
+"""One of the user's columns, thinned for drawing. Every mark leads back to its row."""
 
 import math
 from dataclasses import dataclass
@@ -9,14 +9,13 @@ import numpy as np
 from gausslab.core import normality, theory
 from gausslab.core.arrays import Array, Integers
 from gausslab.core.estimates import Fit
-from gausslab.engine.experiment import calculation
+from gausslab.engine.cache import Share
+from gausslab.engine.experiment import Inputs, calculation
 from gausslab.errors import InputError
-from gausslab.experiments.data.report import JointReport, joint_report
-from gausslab.experiments.data.selection import Selection, all_columns, first_column
-from gausslab.experiments.truth import origin_for, pair_of
-from gausslab.scenario.scenario import Scenario
+from gausslab.experiments.data.selection import DATA, Selection, first_column
+from gausslab.experiments.truth import origin_for
 
-_TAIL, _MIDDLE, _SCATTER = 150, 400, 2_000
+_TAIL, _MIDDLE = 150, 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class Distribution:
     edges: Array
     heights: Array  # a density
     ranks: Integers  # from 0
-    ordered: Array  # the value at each rank
+    values: Array  # at each rank, as in the table
     tie: Integers  # how many equal values come before it
     quantiles: Array  # where the standard normal puts each rank
     band: tuple[Array, Array]  # pointwise, under the corrected fit
@@ -40,31 +39,21 @@ class Distribution:
     def centre(self) -> float:
         return self.fit.mean - self.origin
 
+    @property
+    def ordered(self) -> Array:
+        return self.values - self.origin
+
     def fitted_share(self, x: Array) -> Array:
         return theory.normal_distribution((x - self.centre) / self.fit.sd_corrected)
 
     def row_of(self, index: int) -> int:
         """The table row behind the ordered value with this index."""
-        equal = np.flatnonzero(self.data.values == _sorted(self.data)[self.ranks[index]])
+        equal = np.flatnonzero(self.data.observations.values == self.values[index])
         return int(self.data.table_rows(equal)[self.tie[index]])
 
 
-@dataclass(frozen=True, eq=False)
-class Scatter:
-    """The pair of columns in view, measured from `origin`."""
-
-    report: JointReport
-    pair: list[int]
-    origin: Array
-    rows: Integers
-    points: Array  # (rows, 2)
-    excluded_rows: Integers
-    excluded_points: Array
-
-
-@lru_cache(maxsize=1)
-def _sorted(data: Selection) -> Array:
-    return np.sort(data.values)
+def _sorted(_: Share, data: Selection) -> Array:
+    return np.sort(data.observations.values)
 
 
 def _edges(ordered: Array, low: float, high: float) -> Array:
@@ -81,20 +70,20 @@ def _edges(ordered: Array, low: float, high: float) -> Array:
     return low + width * np.arange(math.ceil((high - low) / width * (1 - 1e-12)) + 1)
 
 
-def _distribution(scenario: Scenario) -> Distribution:
-    data = first_column(scenario)
+def _distribution(inputs: Inputs) -> Distribution:
+    data = first_column(inputs)
     fit, n = data.fit, data.n
     if fit.degenerate:
         raise InputError(fit.note)
     if not 1e-300 < fit.sd_ml < 1e300:
         raise InputError("These values are too extreme to draw. The estimates above are exact.")
-    ordered, origin = _sorted(data), origin_for(fit.mean, fit.sd_ml)
+    ordered, origin = inputs.cache.get(_sorted, data), origin_for(fit.mean, fit.sd_ml)
     edges = _edges(ordered, float(ordered[0]), float(ordered[-1]))
     below = np.r_[0, np.searchsorted(ordered, edges[1:-1]), n]
     tail = np.unique(np.r_[np.arange(min(_TAIL, n)), np.geomspace(1, n, 100) - 1].astype(np.int64))
     ranks = np.unique(np.r_[tail, data.spaced(_MIDDLE), n - 1 - tail])
-    quantiles, low, high = _order_statistics(ranks.tobytes(), n, scenario.level)
-    excluded = np.array(scenario.excluded, np.int64)
+    quantiles, low, high = _order_statistics(ranks.tobytes(), n, inputs.level)
+    excluded = np.array(inputs.excluded, np.int64)
     centre = fit.mean - origin
     return Distribution(
         data=data,
@@ -103,7 +92,7 @@ def _distribution(scenario: Scenario) -> Distribution:
         edges=edges - origin,
         heights=np.diff(below) / n / ((edges[-1] - edges[0]) / (len(edges) - 1)),
         ranks=ranks,
-        ordered=ordered[ranks] - origin,
+        values=ordered[ranks],
         tie=ranks - np.searchsorted(ordered, ordered[ranks]),
         quantiles=quantiles,
         band=(centre + fit.sd_corrected * low, centre + fit.sd_corrected * high),
@@ -117,23 +106,4 @@ def _order_statistics(ranks: bytes, n: int, level: float) -> tuple[Array, Array,
     return normality.order_statistics(np.frombuffer(ranks, np.int64), n, level)
 
 
-_joint_report = lru_cache(maxsize=1)(joint_report)
-
-
-def _scatter(scenario: Scenario) -> Scatter:
-    data = all_columns(scenario)
-    if len(data.columns) < 2:
-        raise InputError("Tick at least two columns to see them together.")
-    if not data.n:
-        raise InputError(data.joint.note)
-    fit, pair = data.joint, pair_of(scenario, len(data.columns))
-    origin = np.array([origin_for(float(fit.mean[i]), float(fit.sd_ml[i])) for i in pair])
-    rows, excluded = data.table_rows(data.spaced(_SCATTER)), np.array(scenario.excluded, np.int64)
-    points, left_out = (
-        np.array([data.columns[i].values[r] for i in pair]).T - origin for r in (rows, excluded)
-    )
-    return Scatter(_joint_report(data), pair, origin, rows, points, excluded, left_out)
-
-
-DISTRIBUTION = calculation(_distribution)
-SCATTER = calculation(_scatter)
+DISTRIBUTION = calculation("distribution", (*DATA, "level"), _distribution)

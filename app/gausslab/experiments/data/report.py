@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,18 @@ from gausslab.core.estimates import Fit, JointFit, fit_joint
 from gausslab.core.intervals import Intervals, Tolerance, intervals, share_outside, tolerance
 from gausslab.core.moments import Moments
 from gausslab.core.normality import Mardia, Shape
-from gausslab.engine.experiment import calculation
+from gausslab.engine.cache import Share
+from gausslab.engine.experiment import Inputs, calculation
 from gausslab.engine.pool import Pool
 from gausslab.errors import InputError
-from gausslab.experiments.data.selection import Selection, columns_named, first_column, included, table_of
+from gausslab.experiments.data.selection import (
+    DATA,
+    Selection,
+    columns_named,
+    first_column,
+    included,
+    table_of,
+)
 from gausslab.scenario.numerals import real_text
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import Column, Table
@@ -25,6 +33,8 @@ from gausslab.tables.table import Column, Table
 MAX_GROUPS = 500
 MARDIA_ROWS, MARDIA_COLUMNS = 20_000, 50  # its cost grows as N·D³
 NO_GROUP = "(missing)"
+INTERVALS = ("level", "content", "lower_limit", "upper_limit")
+READS = (*DATA, "group", *INTERVALS)  # the settings that a whole report reads
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +85,7 @@ class Report:
 
 def column_report(data: Selection, scenario: Scenario, shape: Shape | None = None) -> ColumnReport:
     fit, low, high = data.fit, scenario.lower_limit, scenario.upper_limit
-    shape = shape or normality.shape(data.values, fit)
+    shape = shape or normality.shape(data.observations.values, fit)
     limits = (-math.inf if low is None else low, math.inf if high is None else high)
     return ColumnReport(
         name=data.columns[0].name,
@@ -133,29 +143,32 @@ def report(scenario: Scenario, pool: Pool) -> Report:
     return among(included(table, scenario.excluded), {name: among(rows, {}) for name, rows in groups.items()})
 
 
-@lru_cache(maxsize=2)
-def _shape(data: Selection) -> Shape:
-    return normality.shape(data.values, data.fit)
+def _shape(_: Share, data: Selection) -> Shape:
+    return normality.shape(data.observations.values, data.fit)
 
 
-def _first_report(scenario: Scenario) -> ColumnReport:
-    data = first_column(scenario)
-    return column_report(data, scenario, _shape(data))
+def _first_report(inputs: Inputs) -> ColumnReport:
+    data = first_column(inputs)
+    return column_report(data, inputs, inputs.cache.get(_shape, data))
 
 
-@lru_cache(maxsize=1)
-def _group_fits(table: Table, column: str, group: str, excluded: tuple[int, ...]) -> dict[str, Fit]:
-    columns = columns_named(table, (column,))
-    return {name: Selection.of(columns, rows).fit for name, rows in groups_of(table, group, excluded).items()}
+def _group_fits(
+    progress: Share, table: Table, column: str, group: str, excluded: tuple[int, ...]
+) -> dict[str, Fit]:
+    columns, groups, fits = columns_named(table, (column,)), groups_of(table, group, excluded), {}
+    for place, (name, rows) in enumerate(groups.items()):
+        progress(place / len(groups))
+        fits[name] = Selection.of(columns, rows).fit
+    return fits
 
 
-def _groups(scenario: Scenario) -> dict[str, tuple[Fit, Intervals]]:
-    table = table_of(scenario)
-    if not scenario.group:
+def _groups(inputs: Inputs) -> dict[str, tuple[Fit, Intervals]]:
+    table = table_of(inputs)
+    if not inputs.group:
         raise InputError("Choose a column under “Group by” to compare groups side by side.")
-    fits = _group_fits(table, scenario.columns[0], scenario.group, scenario.excluded)
-    return {name: (fit, intervals(fit, scenario.level)) for name, fit in fits.items()}
+    fits = inputs.cache.get(_group_fits, table, inputs.columns[0], inputs.group, inputs.excluded)
+    return {name: (fit, intervals(fit, inputs.level)) for name, fit in fits.items()}
 
 
-COLUMN_REPORT = calculation(_first_report)
-GROUPS = calculation(_groups)
+COLUMN_REPORT = calculation("column_report", (*DATA, *INTERVALS), _first_report)
+GROUPS = calculation("groups", (*DATA, "group", "level"), _groups)

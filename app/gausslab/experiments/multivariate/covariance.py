@@ -11,13 +11,13 @@ from gausslab.core.arrays import Array, Integers
 from gausslab.core.covariance import shrinkage
 from gausslab.core.tallies import Estimate
 from gausslab.core.theory import log_determinant_bias
-from gausslab.engine.experiment import simulation
+from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.ledger import Job, Ledger
 from gausslab.engine.streams import CHUNK, Purpose, repetition_block, source
 from gausslab.experiments.multivariate.joint_sample import factor_of
 from gausslab.experiments.repeated.bias import curve_sizes
-from gausslab.experiments.truth import JointTruth, joint_truth_of
-from gausslab.scenario.scenario import Scenario
+from gausslab.experiments.truth import JOINT_TRUTH, JointTruth, joint_truth_of
+from gausslab.scenario.clocks import Clock
 
 _FEW = 8  # up to this D, repetitions run along the fast axis; above it each gets its own matrix product
 
@@ -115,25 +115,25 @@ def _average(run: AverageRun, truth: JointTruth, correlation: Array, units: Arra
     return AverageCovariance(truth, sizes, run.done, ml, unbiased)
 
 
-def _whole_plan(scenario: Scenario) -> AveragePlan:
-    truth = joint_truth_of(scenario)
-    return AveragePlan(Draws.of(scenario.seed, factor_of(truth)), (truth.n,))
+def _whole_plan(inputs: Inputs) -> AveragePlan:
+    truth = joint_truth_of(inputs)
+    return AveragePlan(Draws.of(inputs.seed, factor_of(truth)), (truth.n,))
 
 
-def _read_whole(run: AverageRun, scenario: Scenario) -> AverageCovariance:
-    truth = joint_truth_of(scenario)
+def _read_whole(run: AverageRun, inputs: Inputs) -> AverageCovariance:
+    truth = joint_truth_of(inputs)
     return _average(run, truth, truth.correlation, truth.units)
 
 
-def _pair_plan(scenario: Scenario) -> AveragePlan:
-    truth = joint_truth_of(scenario)
+def _pair_plan(inputs: Inputs) -> AveragePlan:
+    truth = joint_truth_of(inputs)
     rho = float(truth.in_view(truth.correlation)[0, 1])
     factor = np.array([[1, 0], [rho, np.sqrt(1 - rho * rho)]])
-    return AveragePlan(Draws.of(scenario.seed, factor), curve_sizes(truth.n, max(truth.n, 30)))
+    return AveragePlan(Draws.of(inputs.seed, factor), curve_sizes(truth.n, max(truth.n, 30)))
 
 
-def _read_pair(run: AverageRun, scenario: Scenario) -> AverageCovariance:
-    truth = joint_truth_of(scenario)
+def _read_pair(run: AverageRun, inputs: Inputs) -> AverageCovariance:
+    truth = joint_truth_of(inputs)
     return _average(run, truth, truth.in_view(truth.correlation), truth.in_view(truth.units))
 
 
@@ -181,15 +181,13 @@ def spectrum_limit(dim: int) -> int:
     return 5000 if dim <= _FEW else 1000 if dim <= 35 else 300
 
 
-def _spectrum_plan(scenario: Scenario) -> SpectrumPlan:
-    truth = joint_truth_of(scenario)
-    return SpectrumPlan(
-        Draws.of(scenario.seed, factor_of(truth) * (truth.sd / truth.sd[0])[:, None]), truth.n
-    )
+def _spectrum_plan(inputs: Inputs) -> SpectrumPlan:
+    truth = joint_truth_of(inputs)
+    return SpectrumPlan(Draws.of(inputs.seed, factor_of(truth) * (truth.sd / truth.sd[0])[:, None]), truth.n)
 
 
-def _read_spectrum(run: Ledger[Array], scenario: Scenario) -> Spectrum:
-    truth = joint_truth_of(scenario)
+def _read_spectrum(run: Ledger[Array], inputs: Inputs) -> Spectrum:
+    truth = joint_truth_of(inputs)
     dim, n, unit = truth.dim, truth.n, float(truth.variance[0])
     corrected, shrunk, ratio = np.split(run.value, [dim, 2 * dim], axis=1)
     ml = tallies.average(ratio, run.done if n > dim else np.nan, log_determinant_bias(n, dim)).at(0)
@@ -204,11 +202,18 @@ def _read_spectrum(run: Ledger[Array], scenario: Scenario) -> Spectrum:
     )
 
 
-COVARIANCE = simulation(_whole_plan, lambda scenario: scenario.repeats, _read_whole, "repetitions")
-PAIR_CURVE = simulation(_pair_plan, lambda scenario: scenario.repeats, _read_pair, "pair repetitions")
-SPECTRUM = simulation(
+def _repeats(inputs: Inputs) -> int:
+    return inputs.repeats
+
+
+_READS = (*JOINT_TRUTH, "repeats", "seed")
+COVARIANCE = Experiment("covariance", _READS, _whole_plan, _repeats, _read_whole, Clock.REPETITIONS)
+PAIR_CURVE = Experiment("pair_curve", _READS, _pair_plan, _repeats, _read_pair, Clock.PAIR_REPETITIONS)
+SPECTRUM = Experiment(
+    "spectrum",
+    _READS,
     _spectrum_plan,
-    lambda scenario: min(scenario.repeats, spectrum_limit(joint_truth_of(scenario).dim)),
+    lambda inputs: min(inputs.repeats, spectrum_limit(joint_truth_of(inputs).dim)),
     _read_spectrum,
-    "repetitions",
+    Clock.REPETITIONS,
 )

@@ -10,17 +10,17 @@ from gausslab.core.covariance import shrink
 from gausslab.core.estimates import JointFit, fit_joint
 from gausslab.core.likelihood import joint_log_likelihood
 from gausslab.core.moments import Moments
-from gausslab.engine.experiment import simulation
+from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.ledger import Job, Ledger
 from gausslab.engine.streams import CHUNK, Purpose, Stream, source, stream_block
 from gausslab.errors import InputError
 from gausslab.experiments.data.selection import all_columns
-from gausslab.experiments.truth import JointTruth, joint_truth_of
-from gausslab.scenario.scenario import MAX_POINTS, Scenario
+from gausslab.experiments.truth import JOINT_TRUTH, JointTruth, joint_truth_of
+from gausslab.scenario.scenario import MAX_POINTS
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class JointSample:
     """`points` and `fit.mean` are measured from the truth's origin."""
 
     truth: JointTruth
@@ -38,7 +38,7 @@ class Cloud:
 
 
 @dataclass(frozen=True)
-class CloudPlan:
+class JointSamplePlan:
     """Tallies the standard normals that come after the editable points."""
 
     seed: int
@@ -63,24 +63,24 @@ def factor_of(truth: JointTruth) -> Array:
     return np.asarray(np.linalg.cholesky(truth.correlation))
 
 
-def edited_vectors(scenario: Scenario, truth: JointTruth) -> Array:
+def edited_vectors(inputs: Inputs, truth: JointTruth) -> Array:
     """The stored points that suit this dimension and sample size, measured from the truth's origin."""
-    vectors = [vector for vector in scenario.vectors[: truth.n] if len(vector) == truth.dim]
-    return np.array(vectors, np.float64).reshape(-1, truth.dim) + (scenario.origin - truth.origin)
+    vectors = [vector for vector in inputs.vectors[: truth.n] if len(vector) == truth.dim]
+    return np.array(vectors, np.float64).reshape(-1, truth.dim) + (inputs.origin - truth.origin)
 
 
-def _read(run: Ledger[Moments], scenario: Scenario) -> Cloud:
-    truth = joint_truth_of(scenario)
+def _read(run: Ledger[Moments], inputs: Inputs) -> JointSample:
+    truth = joint_truth_of(inputs)
     if truth.assumed:
-        data = all_columns(scenario)
+        data = all_columns(inputs)
         points, fit = (
             data.take(data.spaced(MAX_POINTS)) - truth.origin,
             replace(data.joint, mean=truth.centre),
         )
-        return Cloud(truth, points, fit, np.nan, *shrink(fit.covariance_ml, fit.n))
+        return JointSample(truth, points, fit, np.nan, *shrink(fit.covariance_ml, fit.n))
     factor = factor_of(truth) * truth.sd[:, None]
-    points = truth.centre + Stream(scenario.seed, truth.dim).take(min(truth.n, MAX_POINTS)) @ factor.T
-    moved = edited_vectors(scenario, truth)
+    points = truth.centre + Stream(inputs.seed, truth.dim).take(min(truth.n, MAX_POINTS)) @ factor.T
+    moved = edited_vectors(inputs, truth)
     points[: len(moved)] = moved
     rest = Moments.given(
         run.done, truth.centre + factor @ run.value.mean, factor @ run.value.scatter @ factor.T
@@ -88,11 +88,13 @@ def _read(run: Ledger[Moments], scenario: Scenario) -> Cloud:
     moments = Moments.of(points) + rest
     fit = fit_joint(moments, truth.names)
     at_truth = joint_log_likelihood(moments, truth.centre, truth.covariance)
-    return Cloud(truth, points, fit, at_truth, *shrink(fit.covariance_ml, fit.n))
+    return JointSample(truth, points, fit, at_truth, *shrink(fit.covariance_ml, fit.n))
 
 
-CLOUD = simulation(
-    lambda scenario: CloudPlan(scenario.seed, joint_truth_of(scenario).dim),
-    lambda scenario: max(scenario.n - MAX_POINTS, 0) if scenario.data is None else 0,
+JOINT_SAMPLE = Experiment(
+    "cloud",
+    (*JOINT_TRUTH, "seed", "vectors", "origin"),
+    lambda inputs: JointSamplePlan(inputs.seed, joint_truth_of(inputs).dim),
+    lambda inputs: max(inputs.n - MAX_POINTS, 0) if inputs.data is None else 0,
     _read,
 )

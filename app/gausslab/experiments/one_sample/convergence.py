@@ -9,11 +9,11 @@ import numpy as np
 from gausslab.core.arrays import Array, Integers
 from gausslab.core.tallies import power_sums
 from gausslab.core.theory import ml_variance_error, ml_variance_error_quantile, normal_quantile
-from gausslab.engine.experiment import simulation
+from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.ledger import Job, Ledger
 from gausslab.engine.streams import CHUNK, Purpose, source, stream_block
-from gausslab.experiments.truth import Truth, truth_of
-from gausslab.scenario.scenario import Scenario
+from gausslab.experiments.truth import TRUTH, Truth, truth_of
+from gausslab.scenario.clocks import Clock
 
 _CHECKPOINTS = sorted({round(10 ** (step / 20)) for step in range(11 * 20 + 1)})
 
@@ -95,8 +95,8 @@ def _unit_bands(end: int) -> ErrorBands:
     return ErrorBands(n, np.outer([low, 1, high], n**-0.5), variance)
 
 
-def _read(run: Ledger[Sums], scenario: Scenario) -> Convergence:
-    truth = truth_of(scenario)
+def _read(run: Ledger[Sums], inputs: Inputs) -> Convergence:
+    truth = truth_of(inputs, inputs.draws)
     rows = run.value.checkpoints | ({run.done: run.value.total} if run.done else {})
     n = np.array(list(rows), np.int64)
     mean, square = np.array(list(rows.values())).reshape(-1, 2).T / n
@@ -113,4 +113,11 @@ def _read(run: Ledger[Sums], scenario: Scenario) -> Convergence:
     )
 
 
-CONVERGENCE = simulation(lambda s: StreamPlan(s.seed), lambda s: s.draws, _read, "draws")
+CONVERGENCE = Experiment(
+    "convergence",
+    (*TRUTH, "draws", "seed"),
+    lambda inputs: StreamPlan(inputs.seed),
+    lambda inputs: inputs.draws,
+    _read,
+    Clock.DRAWS,
+)

@@ -7,11 +7,10 @@ import numpy as np
 
 from gausslab.core import likelihood
 from gausslab.core.arrays import Array
-from gausslab.engine.experiment import simulation
+from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.ledger import Ledger
 from gausslab.experiments.one_sample.convergence import Sums
-from gausslab.experiments.one_sample.sample import Sample, read_sample, sample_size, stream_plan
-from gausslab.scenario.scenario import Scenario
+from gausslab.experiments.one_sample.sample import ONE_SAMPLE, Sample, read_sample, sample_size, stream_plan
 
 LEVELS = (0.999, 0.99, 0.95, 0.8, 0.5, 0.2)
 
@@ -55,15 +54,15 @@ class Likelihood:
         return likelihood.log_likelihood(self.sample.fit, mean, variance)
 
 
-def _read(run: Ledger[Sums], scenario: Scenario) -> Likelihood:
-    sample = read_sample(run, scenario)
+def _read(run: Ledger[Sums], inputs: Inputs) -> Likelihood:
+    sample = read_sample(run, inputs)
     truth, fit = sample.truth, sample.fit
     # By default the candidate starts a few standard errors from the truth, so there is a hill to climb.
     mean = truth.centre + 1.5 * truth.sd / math.sqrt(fit.n)
-    if scenario.candidate_mean is not None:
-        mean = scenario.candidate_mean - truth.origin
-    path = [(mean, scenario.candidate_variance or truth.variance * math.exp(2 / math.sqrt(fit.n)))]
-    for _ in range(scenario.climb):
+    if inputs.candidate_mean is not None:
+        mean = inputs.candidate_mean - truth.origin
+    path = [(mean, inputs.candidate_variance or truth.variance * math.exp(2 / math.sqrt(fit.n)))]
+    for _ in range(inputs.climb):
         step = likelihood.uphill(fit, *path[-1])
         if step[1] > 1e-100:
             path.append(step)
@@ -86,4 +85,10 @@ def _read(run: Ledger[Sums], scenario: Scenario) -> Likelihood:
     )
 
 
-LIKELIHOOD = simulation(stream_plan, sample_size, _read)
+LIKELIHOOD = Experiment(
+    "likelihood",
+    (*ONE_SAMPLE, "candidate_mean", "candidate_variance", "climb"),
+    stream_plan,
+    sample_size,
+    _read,
+)

@@ -8,13 +8,13 @@ from gausslab.core.arrays import Array
 from gausslab.core.estimates import Fit, fit_one
 from gausslab.core.likelihood import mean_square
 from gausslab.core.moments import Moments
-from gausslab.engine.experiment import calculation, simulation
+from gausslab.engine.experiment import Experiment, Inputs, calculation
 from gausslab.engine.ledger import Ledger
 from gausslab.engine.streams import Purpose, Stream, source
 from gausslab.experiments.data.selection import first_column
 from gausslab.experiments.one_sample.convergence import StreamPlan, Sums
-from gausslab.experiments.truth import Truth, truth_of
-from gausslab.scenario.scenario import MAX_POINTS, Scenario
+from gausslab.experiments.truth import TRUTH, Truth, truth_of
+from gausslab.scenario.scenario import MAX_POINTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,20 +45,20 @@ class Sample:
         return (self.fit.mean - self.truth.centre) ** 2
 
 
-def edited(points: tuple[float, ...], scenario: Scenario, truth: Truth) -> Array:
+def edited(points: tuple[float, ...], inputs: Inputs, truth: Truth) -> Array:
     """Stored points, measured from the truth's origin."""
-    return np.array(points, np.float64) + (scenario.origin - truth.origin)
+    return np.array(points, np.float64) + (inputs.origin - truth.origin)
 
 
-def read_sample(run: Ledger[Sums], scenario: Scenario, size: int | None = None) -> Sample:
+def read_sample(run: Ledger[Sums], inputs: Inputs, size: int | None = None) -> Sample:
     """The stream's first `size` observations, by default N. The drawn points do not wait for the run."""
-    truth = truth_of(scenario)
+    truth = truth_of(inputs)
     if truth.assumed:
-        data = first_column(scenario)
+        data = first_column(inputs)
         fit = replace(data.fit, mean=truth.centre)
-        return Sample(truth, data.values[data.spaced(MAX_POINTS)] - truth.origin, fit)
-    points = truth.place(Stream(scenario.seed).take(min(size or truth.n, MAX_POINTS))[:, 0])
-    moved = edited(scenario.points[: min(len(points), truth.n)], scenario, truth)
+        return Sample(truth, data.take(data.spaced(MAX_POINTS))[:, 0] - truth.origin, fit)
+    points = truth.place(Stream(inputs.seed).take(min(size or truth.n, MAX_POINTS))[:, 0])
+    moved = edited(inputs.points[: min(len(points), truth.n)], inputs, truth)
     points[: len(moved)] = moved
     moments, rest = Moments.of(points), run.done - MAX_POINTS
     if rest > 0:
@@ -68,26 +68,31 @@ def read_sample(run: Ledger[Sums], scenario: Scenario, size: int | None = None) 
     return Sample(truth, points, fit_one(moments))
 
 
-def stream_plan(scenario: Scenario) -> StreamPlan:
-    return StreamPlan(scenario.seed)
+def stream_plan(inputs: Inputs) -> StreamPlan:
+    return StreamPlan(inputs.seed)
 
 
-def sample_size(scenario: Scenario) -> int:
-    return scenario.n if scenario.data is None else 0
+def sample_size(inputs: Inputs) -> int:
+    return inputs.n if inputs.data is None else 0
 
 
-def _three_samples(scenario: Scenario) -> tuple[Sample, ...]:
-    truth = truth_of(scenario)
-    if scenario.samples and not truth.assumed:
-        samples = [edited(points, scenario, truth) for points in scenario.samples]
+def _three_samples(inputs: Inputs) -> tuple[Sample, ...]:
+    truth = truth_of(inputs)
+    if inputs.samples and not truth.assumed:
+        samples = [edited(points, inputs, truth) for points in inputs.samples]
     else:
-        drawn = source(scenario.seed, Purpose.THREE_SAMPLES).normals(np.empty((min(truth.n, MAX_POINTS), 3)))
+        drawn = source(inputs.seed, Purpose.THREE_SAMPLES).normals(np.empty((min(truth.n, MAX_POINTS), 3)))
         samples = list(truth.place(drawn.T))
     return tuple(Sample(truth, points, fit_one(Moments.of(points))) for points in samples)
 
 
-SAMPLE = simulation(stream_plan, sample_size, read_sample)
-WHOLE_STREAM = simulation(
-    stream_plan, lambda s: s.stream if s.data is None else 0, lambda run, s: read_sample(run, s, s.stream)
+ONE_SAMPLE = (*TRUTH, "n", "seed", "points", "origin")
+SAMPLE = Experiment("sample", ONE_SAMPLE, stream_plan, sample_size, read_sample)
+WHOLE_STREAM = Experiment(
+    "whole_stream",
+    (*ONE_SAMPLE, "stream"),
+    stream_plan,
+    lambda inputs: inputs.stream if inputs.data is None else 0,
+    lambda run, inputs: read_sample(run, inputs, inputs.stream),
 )
-THREE_SAMPLES = calculation(_three_samples)
+THREE_SAMPLES = calculation("three_samples", (*TRUTH, "n", "seed", "samples", "origin"), _three_samples)

@@ -6,23 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from gausslab.core import tallies, theory
+from gausslab.core import tallies
 from gausslab.core.arrays import Array, Integers
-from gausslab.core.populations import POPULATIONS
+from gausslab.core.estimators import CORRECTED, ESTIMATORS, ML, OPTIONAL, SD, Estimator
 from gausslab.core.tallies import Estimate
-from gausslab.engine.experiment import Experiment, simulation
+from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.ledger import Job, Ledger
-from gausslab.experiments.repeated.repetitions import block, population_of, prefixes
+from gausslab.experiments.repeated.repetitions import REPEATED, block, prefixes
 from gausslab.experiments.truth import Truth, truth_of
+from gausslab.scenario.clocks import Clock
 from gausslab.scenario.parameters import Count
-from gausslab.scenario.scenario import Scenario
 
 MAX_N = Count("Largest N", "Gives a row for every N up to this one.", 1, 10**9)
-
-# The tallied quantities, in standard units: x̄, S/(N−1) − 1, s − 1, and the mean square about μ less 1.
-_MEAN, _EXCESS, _SD, _KNOWN = range(4)
-_DIVISORS = {"unbiased": -1, "ml": 0, "least_error": 1}  # added to N
-ESTIMATORS = (*_DIVISORS, "known_mean", "sd")
+# An estimator without a shortcut needs a block's samples in memory, so it goes only this far.
+KEPT_N, KEPT_REPEATS = 1_000, 10_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,14 @@ class BiasPlan:
     seed: int
     population: str
     sizes: tuple[int, ...]
-    detailed: bool  # adds the known-mean estimator, and the sums behind variances and squared errors
+    estimators: tuple[Estimator, ...] = (CORRECTED, ML, SD)
+    order: int = 2  # of the power sums; variances and squared errors need 4
+
+    @cached_property
+    def tallied(self) -> dict[object, int]:
+        """The row of each estimator's sums, by its shortcut if it has one. Row 0 is the mean's."""
+        keys = dict.fromkeys(each.shortcut or each for each in self.estimators)
+        return {key: row for row, key in enumerate(keys, 1)}
 
     def start(self) -> "BiasRun":
         return BiasRun(self)
@@ -41,23 +45,30 @@ class BiasRun(Ledger[Array]):
 
     def __init__(self, plan: BiasPlan) -> None:
         self.plan, self.sizes = plan, np.array(plan.sizes, np.int64)
-        self._shape = (4, 4, len(self.sizes)) if plan.detailed else (3, 2, len(self.sizes))
+        self._shape = (1 + len(plan.tallied), plan.order, len(self.sizes))
         super().__init__(np.zeros(self._shape), block, self._tally, np.add)
 
     def _tally(self, start: int, count: int) -> Job[Array]:
-        sums, order = np.empty(self._shape), self._shape[1]
-        for _, found in prefixes(self.plan.seed, self.plan.population, start, count, self.sizes):
-            if found:
-                mean, excess = found.mean_and_excess()
-                sums[_MEAN, :, found.rows] = tallies.power_sums(mean, order)
-                sums[_EXCESS, :, found.rows] = tallies.power_sums(excess, order)
-                excess += 1
-                sd = np.sqrt(np.abs(excess, out=excess), out=excess)  # rounding can leave S at −1e-16
-                sd -= 1
-                sums[_SD, :, found.rows] = tallies.power_sums(sd, order)
-                if self.plan.detailed:
-                    sums[_KNOWN, :, found.rows] = tallies.power_sums(found.squares / found.n - 1, order)
+        plan, sums = self.plan, np.zeros(self._shape)
+        shortcuts = {each.shortcut: plan.tallied[each.shortcut] for each in plan.estimators if each.shortcut}
+        slow = [each for each in plan.estimators if not each.shortcut and start < KEPT_REPEATS]
+        kept: list[Array] = []
+        for z, sizes, reached in prefixes(plan.seed, plan.population, start, count, self.sizes):
+            if reached:
+                sums[0, :, sizes] = tallies.power_sums(reached.mean, plan.order)
+                for shortcut, row in shortcuts.items():
+                    sums[row, :, sizes] = tallies.power_sums(shortcut(reached), plan.order)
+            if slow and sum(map(len, kept)) < KEPT_N:
+                kept.append(z[:KEPT_N].copy())
             yield
+        for estimator in slow:
+            samples, own = np.vstack(kept).T.copy(), sums[plan.tallied[estimator]]
+            own[:] = np.nan
+            for index in np.flatnonzero(self.sizes <= KEPT_N):
+                n = self.sizes[index]
+                excess = estimator.fit(samples[:, :n]) / estimator.factor(np.array(float(n))) - 1
+                own[:, index] = tallies.power_sums(excess, plan.order)
+                yield
         return sums
 
 
@@ -66,10 +77,14 @@ class Bias:
     """Each estimate holds one value per sample size in `n`. They share samples, so errors are pointwise."""
 
     truth: Truth
-    population: str
+    plan: BiasPlan
     n: Integers
     repeats: int
     sums: Array
+
+    @property
+    def population(self) -> str:
+        return self.plan.population
 
     @property
     def current(self) -> int:
@@ -82,7 +97,7 @@ class Bias:
 
     @cached_property
     def mean_error(self) -> Estimate[Array]:
-        return tallies.average(self.sums[_MEAN], self.repeats, 0).mapped(self.truth.sd)
+        return tallies.average(self.sums[0], self.repeats, 0).mapped(self.truth.sd)
 
     @cached_property
     def variance_ml(self) -> Estimate[Array]:
@@ -96,33 +111,35 @@ class Bias:
     def sd_corrected(self) -> Estimate[Array]:
         return self.average("sd")
 
-    def average(self, estimator: str) -> Estimate[Array]:
-        sums, factor, unit, expected, _ = self._terms(estimator)
-        return tallies.average(sums, self.repeats, expected).mapped(factor * unit, factor * unit)
+    def average(self, name: str) -> Estimate[Array]:
+        estimator = self._estimator(name)
+        sums, count, factor, expected, _ = self._terms(estimator)
+        unit = factor * (self.truth.sd if estimator.target == "sd" else self.truth.variance)
+        return tallies.average(sums, count, expected).mapped(unit, unit)
 
-    def measure(self, estimator: str, name: str) -> Estimate[Array]:
-        """An estimator's "bias", "variance" or "mse", in powers of σ. The last two need a detailed run."""
-        sums, factor, _, expected, variance = self._terms(estimator)
-        if name == "bias":
-            return tallies.average(sums, self.repeats, expected).mapped(factor, factor - 1)
-        if name == "variance":
-            return tallies.spread(sums, self.repeats, variance).mapped(factor**2)
+    def measure(self, name: str, measure: str) -> Estimate[Array]:
+        """An estimator's "bias", "variance" or "mse", in powers of σ. The last two need sums of order 4."""
+        sums, count, factor, expected, variance = self._terms(self._estimator(name))
+        if measure == "bias":
+            return tallies.average(sums, count, expected).mapped(factor, factor - 1)
+        if measure == "variance":
+            return tallies.spread(sums, count, variance).mapped(factor**2)
+        if measure != "mse":
+            raise KeyError(measure)
         target = 1 / factor - 1
         exact = variance + (expected - target) ** 2
-        return tallies.average_square(sums, self.repeats, target, exact).mapped(factor**2)
+        return tallies.average_square(sums, count, target, exact).mapped(factor**2)
 
-    def _terms(self, estimator: str) -> tuple[Array, Array, float, Array, Array]:
-        """An estimate is factor · (1 + u) units. Gives u's sums, the factor, the unit, E[u] and Var(u)."""
-        n, kurtosis = self.n.astype(np.float64), POPULATIONS[self.population].kurtosis
-        if estimator == "known_mean":
-            return self.sums[_KNOWN], np.ones_like(n), self.truth.variance, 0 * n, (kurtosis - 1) / n
-        if estimator == "sd":
-            c4 = theory.c4(n) if self.population == "gaussian" else np.nan * n
-            return self.sums[_SD], np.where(n > 1, 1.0, np.nan), self.truth.sd, c4 - 1, 1 - c4**2
-        freedom, divisor = np.maximum(n - 1, 1), n + _DIVISORS[estimator]
-        factor = freedom / np.where(divisor > 0, divisor, np.nan)
-        variance = theory.scatter_variance(n, kurtosis) / freedom**2
-        return self.sums[_EXCESS], factor, self.truth.variance, np.where(n > 1, 0.0, -1.0), variance
+    def _estimator(self, name: str) -> Estimator:
+        return {each.name: each for each in self.plan.estimators}[name]
+
+    def _terms(self, estimator: Estimator) -> tuple[Array, int, Array, Array, Array]:
+        """The sums of u, how many samples they cover, the estimator's factor, E[u] and Var(u)."""
+        n = self.n.astype(np.float64)
+        sums = self.sums[self.plan.tallied[estimator.shortcut or estimator]]
+        count = self.repeats if estimator.shortcut else min(self.repeats, KEPT_REPEATS)
+        expected, variance = estimator.theory(n, self.population) if estimator.theory else (np.nan * n,) * 2
+        return sums, count, estimator.factor(n), expected, variance
 
 
 def curve_sizes(n: int, end: int) -> tuple[int, ...]:
@@ -131,26 +148,45 @@ def curve_sizes(n: int, end: int) -> tuple[int, ...]:
     return tuple(sorted({*range(2, min(end, 30) + 1), *map(int, spaced), n}))
 
 
-def _read(run: BiasRun, scenario: Scenario) -> Bias:
-    return Bias(truth_of(scenario), run.plan.population, run.sizes, run.done, run.value)
+def _read(run: BiasRun, inputs: Inputs) -> Bias:
+    return Bias(truth_of(inputs), run.plan, run.sizes, run.done, run.value)
 
 
 def _experiment(
-    sizes: Callable[[Scenario, int], tuple[int, ...]], detailed: bool = False
+    name: str, reads: tuple[str, ...], plan: Callable[[Inputs, int], BiasPlan]
 ) -> Experiment[Bias]:
-    def plan(scenario: Scenario) -> BiasPlan:
-        return BiasPlan(
-            scenario.seed, population_of(scenario), sizes(scenario, truth_of(scenario).n), detailed
-        )
-
-    return simulation(plan, lambda scenario: scenario.repeats, _read, "repetitions")
+    """`plan` gets the sample size too, which with the user's data is not the setting's."""
+    return Experiment(
+        name,
+        (*REPEATED, *reads),
+        lambda inputs: plan(inputs, truth_of(inputs).n),
+        lambda inputs: inputs.repeats,
+        _read,
+        Clock.REPETITIONS,
+    )
 
 
 def bias_up_to(end: int) -> Experiment[Bias]:
     """Every sample size from the scenario's own to `end`."""
-    return _experiment(lambda _, n: tuple(range(n, max(end, n) + 1)))
+    return _experiment(
+        "bias",
+        ("population",),
+        lambda inputs, n: BiasPlan(inputs.seed, inputs.population, tuple(range(n, max(end, n) + 1))),
+    )
+
+
+def _compared(inputs: Inputs, n: int) -> BiasPlan:
+    estimators = ESTIMATORS if inputs.also == "none" else (*ESTIMATORS, OPTIONAL[inputs.also])
+    return BiasPlan(inputs.seed, inputs.population, curve_sizes(n, inputs.max_n), estimators, order=4)
 
 
 BIAS = bias_up_to(0)
-BIAS_CURVE = _experiment(lambda _, n: curve_sizes(n, max(n, 30)))
-ESTIMATOR_CURVES = _experiment(lambda scenario, n: curve_sizes(n, scenario.max_n), detailed=True)
+BIAS_CURVE = _experiment(
+    "bias_curve",
+    ("population",),
+    lambda inputs, n: BiasPlan(inputs.seed, inputs.population, curve_sizes(n, max(n, 30))),
+)
+GAUSSIAN_CURVE = _experiment(
+    "gaussian_curve", (), lambda inputs, n: BiasPlan(inputs.seed, "gaussian", curve_sizes(n, max(n, 30)))
+)
+ESTIMATOR_CURVES = _experiment("estimator_curves", ("population", "max_n", "also"), _compared)

@@ -1,49 +1,26 @@
 """Draws a block of repeated samples. The prefixes of each sample serve every smaller sample size."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from gausslab.core.arrays import Array, Integers, accumulate
+from gausslab.core.estimators import PowerSums
 from gausslab.core.populations import POPULATIONS
 from gausslab.engine.streams import CHUNK, Purpose, repetition_block, source
-from gausslab.scenario.scenario import Scenario
+from gausslab.experiments.truth import TRUTH
 
-
-@dataclass(frozen=True, eq=False)
-class Prefixes:
-    """Σz and Σz² (sizes, repetitions) for some of the wanted sizes. Reading them overwrites them."""
-
-    rows: slice  # which of the wanted sizes
-    n: Array  # (sizes, 1)
-    total: Array
-    squares: Array
-
-    def mean_and_excess(self) -> tuple[Array, Array]:
-        """x̄, and u = S/(N−1) − 1. At N = 1, where S = 0, u is −1."""
-        mean = self.total / self.n
-        excess = np.multiply(self.total, mean, out=self.total)
-        np.subtract(self.squares, excess, out=excess)
-        excess *= 1 / np.maximum(self.n - 1, 1)
-        excess -= 1
-        return mean, excess
+REPEATED = (*TRUTH, "n", "repeats", "seed")  # the settings that every such experiment reads
 
 
 def block(start: int) -> int:
     return repetition_block(start, 50_000)
 
 
-def population_of(scenario: Scenario) -> str:
-    """Only the Bias view's pages that can show another population use it."""
-    shown = scenario.view in ("bias-average", "bias-histograms", "bias-curves", "bias-intervals")
-    return scenario.population if shown else "gaussian"
-
-
 def prefixes(
     seed: int, population: str, start: int, count: int, sizes: Integers
-) -> Iterator[tuple[Array, Prefixes | None]]:
-    """Yields each chunk's observations (rows, count), and the sums at the sorted `sizes` that end in it.
+) -> Iterator[tuple[Array, slice, PowerSums | None]]:
+    """Yields each chunk's observations (rows, count), which of the sorted `sizes` end in it, and their sums.
 
     The block is drawn at its full width and in fixed chunks along N, so the sums at one size depend
     neither on `count` nor on the other sizes.
@@ -57,7 +34,7 @@ def prefixes(
         fill(random, buffer[: largest - low])
         z = buffer[: largest - low, :count]
         rows = slice(*np.searchsorted(sizes, [low, low + len(z)], "right"))
-        found = None
+        reached = None
         if rows.start < rows.stop:
             wanted = sizes[rows] - low - 1
             head = z[: wanted[-1] + 1]
@@ -65,7 +42,7 @@ def prefixes(
             if low:
                 sums[0] += total
                 sums[1] += squares
-            found = Prefixes(rows, sizes[rows, None].astype(np.float64), *sums)
+            reached = PowerSums(sizes[rows, None].astype(np.float64), *sums)
         if low + step < largest:
             total, squares = total + np.einsum("ij->j", z), squares + np.einsum("ij,ij->j", z, z)
-        yield z, found
+        yield z, rows, reached

@@ -7,15 +7,15 @@ import numpy as np
 
 from gausslab.core import tallies, theory
 from gausslab.core.arrays import Array
-from gausslab.core.intervals import t_factor, variance_factors
+from gausslab.core.intervals import Exact, around
 from gausslab.core.likelihood import density
 from gausslab.core.populations import POPULATIONS
 from gausslab.core.tallies import Estimate
-from gausslab.engine.experiment import simulation
+from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.ledger import Job, Ledger
-from gausslab.experiments.repeated.repetitions import block, population_of, prefixes
+from gausslab.experiments.repeated.repetitions import REPEATED, block, prefixes
 from gausslab.experiments.truth import Truth, truth_of
-from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.clocks import Clock
 
 BINS, RECENT, SHOWN_POINTS = 48, 40, 200
 INTERVALS = ("mean", "naive_mean", "variance", "next", "naive_next")
@@ -55,7 +55,7 @@ class SamplingRun(Ledger[Tally]):
             [[-4 / math.sqrt(n), 4 / math.sqrt(n)], [max(1 - 4 * spread, 0), 1 + 4 * spread]]
         )
         self.z = float(theory.normal_quantile((1 + plan.level) / 2))
-        self._t, self._chi = t_factor(n, plan.level), variance_factors(n, plan.level)
+        self._exact = Exact(n, plan.level)
         empty = Tally(np.zeros((2, BINS + 2)), np.zeros((2, 2)), np.zeros(5), np.empty((3, 0)), np.empty(0))
         super().__init__(empty, block, self._tally, Tally.then)
 
@@ -65,27 +65,24 @@ class SamplingRun(Ledger[Tally]):
         """For each of INTERVALS: its two ends, and what it claims to hold."""
         n, s = self.plan.n, np.sqrt(variance)
         naive = self.z * math.sqrt((n - 1) / n)
-
-        def around(factor: float, target: Array | float) -> tuple[Array, Array, Array | float]:
-            return mean - factor * s, mean + factor * s, target
-
         return [
-            around(self._t / math.sqrt(n), 0.0),
-            around(naive / math.sqrt(n), 0.0),
-            (variance * self._chi[0], variance * self._chi[1], 1.0),
-            around(self._t * math.sqrt(1 + 1 / n), following),
-            around(naive, following),
+            (*self._exact.mean(mean, s), 0.0),
+            (*around(mean, s, naive / math.sqrt(n)), 0.0),
+            (*self._exact.variance(variance), 1.0),
+            (*self._exact.prediction(mean, s), following),
+            (*around(mean, s, naive), following),
         ]
 
     def _tally(self, start: int, count: int) -> Job[Tally]:
         plan, n = self.plan, self.plan.n
-        points, estimates = np.empty(0), []
-        for z, found in prefixes(plan.seed, plan.population, start, count, np.array([n, n + 1])):
+        points, reached = np.empty(0), []
+        for z, _, sums in prefixes(plan.seed, plan.population, start, count, np.array([n, n + 1])):
             points = np.r_[points, z[: min(SHOWN_POINTS, n) - len(points), -1]]
-            if found:
-                estimates.append(found.mean_and_excess())
+            if sums:
+                reached.append(sums)
             yield
-        mean, variance, following = estimates[0][0][0], np.abs(estimates[0][1][0] + 1), z[-1]
+        first = reached[0]  # its first row is the one for N
+        mean, variance, following = first.mean[0], np.abs(first.excess[0] + 1), z[-1]
         both = np.array([mean, variance * ((n - 1) / n)])
         bins = (
             ((both - self.spans[:, :1]) * (BINS / np.diff(self.spans)) + 1).clip(0, BINS + 1).astype(np.intp)
@@ -134,9 +131,9 @@ class Sampling:
     z: float
 
 
-def _read(run: SamplingRun, scenario: Scenario) -> Sampling:
-    truth, tally, m = truth_of(scenario), run.value, run.done
-    n, level = truth.n, scenario.level
+def _read(run: SamplingRun, inputs: Inputs) -> Sampling:
+    truth, tally, m = truth_of(inputs), run.value, run.done
+    n, level = truth.n, inputs.level
     averages = tallies.average(tally.sums, m, [0, -1 / n])
     latest = tally.recent[:2, -1] * [1, (n - 1) / n] if m else np.full(2, np.nan)
 
@@ -165,8 +162,15 @@ def _read(run: SamplingRun, scenario: Scenario) -> Sampling:
     return Sampling(truth, run.plan.population, m, truth.place(tally.points), mean, variance, coverage, run.z)
 
 
-def _plan(scenario: Scenario) -> SamplingPlan:
-    return SamplingPlan(scenario.seed, population_of(scenario), truth_of(scenario).n, scenario.level)
+def _plan(inputs: Inputs) -> SamplingPlan:
+    return SamplingPlan(inputs.seed, inputs.population, truth_of(inputs).n, inputs.level)
 
 
-SAMPLING = simulation(_plan, lambda scenario: scenario.repeats, _read, "repetitions")
+SAMPLING = Experiment(
+    "sampling",
+    (*REPEATED, "population", "level"),
+    _plan,
+    lambda inputs: inputs.repeats,
+    _read,
+    Clock.REPETITIONS,
+)

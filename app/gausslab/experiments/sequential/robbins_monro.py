@@ -12,10 +12,12 @@ from gausslab.experiments.truth import Truth
 from gausslab.scenario.scenario import Scenario
 
 FIRST_FEW = 5  # the user's data start at the estimates from this many values
+SCHEDULE = ("gain", "power", "offset")
+ROBBINS_MONRO = (*SCHEDULE, "start", "start_variance", "scaling", "known_variance")  # the settings read here
 
 
 @dataclass(frozen=True)
-class Recipe:
+class RobbinsMonro:
     schedule: Schedule
     start: float
     start_variance: float
@@ -23,7 +25,7 @@ class Recipe:
     known_variance: bool
 
     @staticmethod
-    def of(scenario: Scenario, truth: Truth, arrivals: Arrivals | None) -> "Recipe":
+    def of(scenario: Scenario, truth: Truth, arrivals: Arrivals | None) -> "RobbinsMonro":
         start, start_variance = -2.0, 1.0
         if arrivals:
             first = (arrivals.take(0, FIRST_FEW) - truth.mean) / truth.sd
@@ -32,7 +34,7 @@ class Recipe:
             start = (scenario.start - truth.mean) / truth.sd
         if scenario.start_variance is not None:
             start_variance = scenario.start_variance / truth.variance
-        return Recipe(
+        return RobbinsMonro(
             schedule=schedule_of(scenario),
             start=start,
             start_variance=1.0 if scenario.known_variance else start_variance,

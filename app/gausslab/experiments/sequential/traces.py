@@ -6,15 +6,17 @@ import numpy as np
 
 from gausslab.core import tallies, theory
 from gausslab.core.arrays import Array, Integers
-from gausslab.core.sequential import Conditions
+from gausslab.core.sequential import Conditions, mean_score
 from gausslab.core.tallies import Estimate
-from gausslab.engine.experiment import simulation
+from gausslab.engine.experiment import Experiment, Inputs
+from gausslab.engine.recorder import Series
 from gausslab.experiments.data.selection import Arrivals, first_column
-from gausslab.experiments.one_sample.sample import edited
-from gausslab.experiments.sequential.robbins_monro import Recipe
-from gausslab.experiments.sequential.run import FAN, Failure, SequentialPlan, SequentialRun
-from gausslab.experiments.truth import Truth, truth_of
-from gausslab.scenario.scenario import Scenario
+from gausslab.experiments.one_sample.sample import ONE_SAMPLE, edited
+from gausslab.experiments.sequential.robbins_monro import ROBBINS_MONRO, RobbinsMonro
+from gausslab.experiments.sequential.run import SequentialPlan, SequentialRun
+from gausslab.experiments.sequential.walk import Failure, Feed, rows_of
+from gausslab.experiments.truth import TRUTH, Truth, truth_of
+from gausslab.scenario.clocks import Clock
 
 ESTIMATORS = ("robbins-monro", "averaged", "running")
 
@@ -65,6 +67,30 @@ class Sequential:
     def last_mean(self, estimator: str) -> float:
         return self.truth.origin + self.means[estimator].last
 
+    @property
+    def root(self) -> float:
+        """The true mean now, where the expected score is zero."""
+        return float(self.true_mean[-1]) if self.done else self.truth.centre
+
+    @property
+    def scores(self) -> Array:
+        """Each observation's score at the iterate that met it."""
+        return mean_score(self.observation, self.previous_mean, self.truth.variance)
+
+    @property
+    def exact_range(self) -> tuple[Array, Array]:
+        """Where 95% of Robbins–Monro means lie."""
+        return self.expected - theory.Z95 * self.noise, self.expected + theory.Z95 * self.noise
+
+    def score_range(self, mean: Array) -> tuple[Array, Array, Array]:
+        """The 2.5% quantile, the expectation and the 97.5% quantile of the score at these means."""
+        expected, reach = mean_score(self.root, mean, self.truth.variance), theory.Z95 / self.truth.sd
+        return expected - reach, expected, expected + reach
+
+    def least_error(self, n: Array) -> Array:
+        """σ²/n, below which no unbiased estimator of the mean has its squared error."""
+        return self.truth.variance / n
+
     def pulls(self, plain: bool) -> tuple[float, float]:
         """What the gain multiplied in the last step, for the mean and for the variance."""
         d, v = self.observation[-1] - self.previous_mean[-1], self.previous_variance[-1]
@@ -80,41 +106,41 @@ class Sequential:
         return n, means, (low * self.truth.variance, high * self.truth.variance)
 
 
-def _read(run: SequentialRun, scenario: Scenario) -> Sequential:
-    truth, plan = truth_of(scenario), run.plan
-    n = run.recorder.steps(run.done)
+def _read(run: SequentialRun, inputs: Inputs) -> Sequential:
+    plan, n = run.plan, run.recorder.steps(run.done)
+    truth = truth_of(inputs, plan.total)
 
-    def get(name: str, *shape: int) -> Array:
-        return run.recorder.get(name, run.done, shape)
+    def get(series: Series) -> Array:
+        return series.values[: len(n)].copy()
 
-    def paths(name: str, unit: float, shift: float) -> dict[str, Path]:
-        parts = ("", " low", " high")
+    def paths(series: tuple[Series, ...], unit: float, shift: float) -> dict[str, Path]:
         return {
-            each: Path(*(get(f"{each} {name}{part}") * unit + shift for part in parts)) for each in ESTIMATORS
+            name: Path(*(part[: len(n)].reshape(-1) * unit + shift for part in (each.values, *each.extremes)))
+            for name, each in zip(ESTIMATORS, series, strict=True)
         }
 
-    moved, expected, noise, errors = get("truth"), get("expected"), get("noise"), get("errors", 3, 3)
+    moved, expected, noise, errors = get(run.truth), get(run.expected), get(run.noise), get(run.errors)
     running_bias = moved * (plan.total // 2) / n
     exact: list[Array | float] = [(expected - moved) ** 2 + noise, np.nan, 1 / n + running_bias**2]
     return Sequential(
         truth=truth,
         total=plan.total,
         n=n,
-        conditions=plan.recipe.schedule.conditions,
-        start=(truth.centre + truth.sd * plan.recipe.start, truth.variance * plan.recipe.start_variance),
+        conditions=plan.method.schedule.conditions,
+        start=(truth.centre + truth.sd * plan.method.start, truth.variance * plan.method.start_variance),
         true_mean=truth.place(moved),
-        means=paths("mean", truth.sd, truth.centre),
-        variances=paths("variance", truth.variance, 0),
+        means=paths((run.mean, run.averaged[0], run.running_mean), truth.sd, truth.centre),
+        variances=paths((run.covariance, run.averaged[1], run.running_covariance), truth.variance, 0),
         failure=run.failure,
-        observation=truth.place(get("observation")),
-        gain=get("gain"),
-        previous_mean=truth.place(get("previous mean")),
-        previous_variance=get("previous variance") * truth.variance,
+        observation=truth.place(get(run.observation)),
+        gain=get(run.gain),
+        previous_mean=truth.place(get(run.previous_mean)),
+        previous_variance=get(run.previous_variance) * truth.variance,
         expected=truth.place(expected),
         noise=np.sqrt(noise) * truth.sd,
         runs=plan.runs,
         failed_runs=run.failed_runs,
-        fan=truth.place(get("fan", min(plan.runs, FAN))),
+        fan=truth.place(get(run.fan)),
         squared_errors={
             name: tallies.average(sums[:2], sums[2], known).mapped(truth.variance)
             for name, sums, known in zip(ESTIMATORS, errors.transpose(1, 2, 0), exact, strict=True)
@@ -122,26 +148,36 @@ def _read(run: SequentialRun, scenario: Scenario) -> Sequential:
     )
 
 
-def _trace_plan(scenario: Scenario) -> SequentialPlan:
-    truth = truth_of(scenario)
+def _trace_plan(inputs: Inputs) -> SequentialPlan:
+    truth = truth_of(inputs)
     if truth.assumed:
-        arrivals = Arrivals.of(first_column(scenario), scenario)
-        recipe = Recipe.of(scenario, truth, arrivals)
-        return SequentialPlan(0, recipe, arrivals.selection.n, data=(arrivals, truth.mean, truth.sd))
-    head = (edited(scenario.points[: scenario.n], scenario, truth) - truth.centre) / truth.sd
-    recipe = Recipe.of(scenario, truth, None)
-    return SequentialPlan(scenario.seed, recipe, scenario.stream, 1, scenario.jump, tuple(head.tolist()))
+        arrivals = Arrivals.of(first_column(inputs), inputs)
+        feed = Feed(arrivals=arrivals, shift=(truth.mean,), scale=truth.sd)
+        return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, arrivals), arrivals.selection.n)
+    head = (edited(inputs.points[: inputs.n], inputs, truth) - truth.centre) / truth.sd
+    feed = Feed(inputs.seed, head=rows_of(head[:, None]))
+    return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, None), inputs.stream, 1, inputs.jump)
 
 
-def _ensemble_plan(scenario: Scenario) -> SequentialPlan:
+def _ensemble_plan(inputs: Inputs) -> SequentialPlan:
     """Every run is random here: edited points and the user's rows would bias the errors."""
-    recipe = Recipe.of(scenario, truth_of(scenario), None)
-    return SequentialPlan(scenario.seed, recipe, scenario.stream, scenario.runs, scenario.jump)
+    method = RobbinsMonro.of(inputs, truth_of(inputs, inputs.stream), None)
+    return SequentialPlan(Feed(inputs.seed), method, inputs.stream, inputs.runs, inputs.jump)
 
 
-def _trace_length(scenario: Scenario) -> int:
-    return scenario.stream if scenario.data is None else first_column(scenario).n
-
-
-TRACE = simulation(_trace_plan, _trace_length, _read, "observations")
-ENSEMBLE = simulation(_ensemble_plan, lambda scenario: scenario.stream, _read, "observations")
+TRACE = Experiment(
+    "trace",
+    (*ONE_SAMPLE, *ROBBINS_MONRO, "stream", "jump", "order"),
+    _trace_plan,
+    lambda inputs: inputs.stream if inputs.data is None else first_column(inputs).n,
+    _read,
+    Clock.OBSERVATIONS,
+)
+ENSEMBLE = Experiment(
+    "ensemble",
+    (*TRUTH, "stream", *ROBBINS_MONRO, "jump", "runs", "seed"),
+    _ensemble_plan,
+    lambda inputs: inputs.stream,
+    _read,
+    Clock.OBSERVATIONS,
+)

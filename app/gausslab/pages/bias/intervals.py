@@ -103,7 +103,7 @@ def _coverage_table(frame: Frame) -> Grid:
             "Interval",
             "Claims to hold",
             "Simulated, %",
-            f"{_theory_name(sampling).capitalize().replace('gauss', 'Gauss')}, %",
+            "Theory, %" if sampling.population == "gaussian" else "If Gaussian, %",
         ),
         rows,
         marks.assuming(sampling.truth, title),

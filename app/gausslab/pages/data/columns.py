@@ -4,7 +4,7 @@ import numpy as np
 
 from gausslab.digits import number, percent
 from gausslab.engine.scheduler import Frame
-from gausslab.experiments.data.distribution import SCATTER
+from gausslab.experiments.data.scatter import SCATTER
 from gausslab.pages import ellipses, marks
 from gausslab.pages.content import Cell, Grid, KeyNumber, Shown, Words
 from gausslab.pages.data.shared import EXCLUDED, RESTORE
@@ -124,4 +124,5 @@ PAGE = Page(
         Panel("Is it Gaussian?", _verdict, 0),
     ),
     facts=_facts,
+    simulates=False,
 )

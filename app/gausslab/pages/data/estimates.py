@@ -101,4 +101,5 @@ PAGE = Page(
         Panel("How the file was read", _reading),
     ),
     facts=facts,
+    simulates=False,
 )

@@ -10,7 +10,7 @@ from gausslab.pages import marks
 from gausslab.pages.content import Words
 from gausslab.pages.data.shared import EXCLUDED, RESTORE, column_numbers, facts
 from gausslab.pages.drawing import Axis, Drawing, Grip, spanning, up_to
-from gausslab.pages.marks import CORRECTED, DATA, GUIDE, ML, TRUTH, wash
+from gausslab.pages.marks import CORRECTED, DATA, GUIDE, TRUTH, wash
 from gausslab.pages.page import Page, Panel, row, stack
 
 
@@ -22,7 +22,9 @@ def _value_axis(distribution: Distribution, *cover: float) -> Axis:
         [distribution.centre - reach, distribution.centre + reach, *cover],
         pad=0.03,
     )
-    return Axis(column.name + f" ({column.unit})" * bool(column.unit), ends, origin=distribution.origin)
+    return Axis(
+        f"{column.name} ({column.unit})" if column.unit else column.name, ends, origin=distribution.origin
+    )
 
 
 def _histogram(frame: Frame) -> Drawing:
@@ -41,8 +43,7 @@ def _histogram(frame: Frame) -> Drawing:
     drawing.bars("Data", distribution.edges, distribution.heights, wash(DATA, 0.16))
     for limit in limits:
         drawing.post("Limit", limit, GUIDE.but(colour="bad", width=1.5))
-    marks.bell(drawing, "ML (÷ N)", distribution.centre, fit.sd_ml, ML)
-    marks.bell(drawing, "Corrected (÷ N−1)", distribution.centre, fit.sd_corrected, CORRECTED)
+    marks.fitted_bells(drawing, distribution.centre, fit.sd_ml, fit.sd_corrected)
     if len(distribution.excluded_rows):
         drawing.dots(
             "Excluded",
@@ -110,4 +111,5 @@ PAGE = Page(
         Panel("Is it Gaussian?", _verdict, 0),
     ),
     facts=facts,
+    simulates=False,
 )

@@ -94,4 +94,5 @@ PAGE = Page(
         Panel("Each group's own fit", _group_table, 2),
     ),
     facts=facts,
+    simulates=False,
 )

@@ -260,6 +260,7 @@ PAGE = Page(
         ),
     ),
     facts=_facts,
+    simulates=False,
     edited="points",
     automatic=_automatic,
 )

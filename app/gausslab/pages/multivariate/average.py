@@ -19,7 +19,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
     i, j = averages.truth.pair
     return [
         marks.simulated_number(
-            f"Average {title.replace('C', 'c')} {what}",
+            f"Average {title if style is ML else title.lower()} {what}",
             getattr(averages, name).at((0, i, other)),
             style.colour,
             f"covariance.{name}.at((0, {i}, {other}))",

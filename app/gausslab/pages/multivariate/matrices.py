@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from gausslab.engine.scheduler import Frame
-from gausslab.experiments.multivariate.joint_sample import CLOUD
+from gausslab.experiments.multivariate.joint_sample import JOINT_SAMPLE
 from gausslab.pages import ellipses
 from gausslab.pages.content import Grid
 from gausslab.pages.drawing import Drawing
@@ -15,28 +15,28 @@ from gausslab.pages.page import Page, Panel, row, stack
 
 
 def _matrix(which: int, frame: Frame) -> Drawing:
-    cloud = frame[CLOUD]
-    name, estimate = ("OAS", cloud.shrunk) if frame.scenario.shrinkage else ("ML", cloud.fit.covariance_ml)
-    reference = cloud.truth.covariance
-    first = "Corrected" if cloud.truth.assumed else "True"
+    sample = frame[JOINT_SAMPLE]
+    name, estimate = ("OAS", sample.shrunk) if frame.scenario.shrinkage else ("ML", sample.fit.covariance_ml)
+    reference = sample.truth.covariance
+    first = "Corrected" if sample.truth.assumed else "True"
     titles = (f"{first} Σ", f"{name} estimate", f"{name} − {first.lower()}")
     matrices = (reference, estimate, estimate - reference)
     return heat_map(titles[which], matrices[which], float(np.abs(reference).max()))
 
 
 def _statistics(frame: Frame) -> Grid:
-    cloud = frame[CLOUD]
-    total, products = cloud.sums
-    names = cloud.truth.names
+    sample = frame[JOINT_SAMPLE]
+    total, products = sample.sums
+    names = sample.truth.names
     rows = [[name, *values] for name, values in zip(names, np.c_[total, products].tolist(), strict=True)]
-    title = f"Sufficient statistics of the {cloud.fit.n:,} points: sums, and sums of products"
-    return Grid(("", "Σx", *(f"Σx·{name}" for name in names)), rows, title, cloud.fit.note)
+    title = f"Sufficient statistics of the {sample.fit.n:,} points: sums, and sums of products"
+    return Grid(("", "Σx", *(f"Σx·{name}" for name in names)), rows, title, sample.fit.note)
 
 
 PAGE = Page(
     id="multivariate-matrices",
     title="Matrices",
-    experiments=(CLOUD,),
+    experiments=(JOINT_SAMPLE,),
     controls=ellipses.controls("n", "shrinkage", "across", "up"),
     key_numbers=sample_numbers,
     layout=stack(
@@ -47,6 +47,7 @@ PAGE = Page(
         Panel("Sufficient statistics", _statistics, 2),
     ),
     facts=sample_facts,
+    simulates=False,
     edited="vectors",
     automatic=ellipses.inherited,
 )

@@ -7,7 +7,7 @@ import numpy as np
 from gausslab.core.arrays import Array
 from gausslab.core.covariance import principal_axes, radius
 from gausslab.engine.scheduler import Frame
-from gausslab.experiments.multivariate.joint_sample import CLOUD, Cloud
+from gausslab.experiments.multivariate.joint_sample import JOINT_SAMPLE, JointSample
 from gausslab.pages import edits, ellipses, marks
 from gausslab.pages.drawing import Drawing, Grip
 from gausslab.pages.marks import BIASED, CORRECTED, ML, TRUTH
@@ -17,18 +17,20 @@ from gausslab.scenario.scenario import Scenario
 
 
 def _shrinks(frame: Frame) -> bool:
-    cloud = frame[CLOUD]
-    return cloud.fit.n > 1 and (frame.scenario.shrinkage or cloud.fit.rank < cloud.truth.dim)
+    sample = frame[JOINT_SAMPLE]
+    return sample.fit.n > 1 and (frame.scenario.shrinkage or sample.fit.rank < sample.truth.dim)
 
 
 def _scatter(frame: Frame) -> Drawing:
-    cloud, share = frame[CLOUD], frame.scenario.share
-    truth, fit = cloud.truth, cloud.fit
-    points, mean, ml = cloud.points[:, truth.pair], fit.mean[truth.pair], truth.in_view(fit.covariance_ml)
+    sample, share = frame[JOINT_SAMPLE], frame.scenario.share
+    truth, fit = sample.truth, sample.fit
+    points, mean, ml = sample.points[:, truth.pair], fit.mean[truth.pair], truth.in_view(fit.covariance_ml)
     corrected = truth.in_view(fit.covariance_unbiased)
     reach = radius(share) * np.sqrt(corrected.diagonal())
     drawing = ellipses.truth_plane(truth, share, points, np.array([mean - reach, mean + reach]))
-    drawing.warning = fit.note + " Shrinkage (OAS) stays regular." * bool(fit.note and _shrinks(frame))
+    drawing.warning = (
+        f"{fit.note} Shrinkage (OAS) stays regular." if fit.note and _shrinks(frame) else fit.note
+    )
     if not truth.assumed:
         ellipses.true_ellipse(drawing, truth, share)
     half = principal_axes(ml) * radius(share)
@@ -38,7 +40,7 @@ def _scatter(frame: Frame) -> Drawing:
     ellipses.outline(drawing, "ML", mean, ml, share, ML)
     ellipses.outline(drawing, "Corrected", mean, corrected, share, CORRECTED)
     if _shrinks(frame):
-        ellipses.outline(drawing, "OAS", mean, truth.in_view(cloud.shrunk), share, BIASED)
+        ellipses.outline(drawing, "OAS", mean, truth.in_view(sample.shrunk), share, BIASED)
     grip = None
     if not truth.assumed:
         handle = Grip(
@@ -46,35 +48,34 @@ def _scatter(frame: Frame) -> Drawing:
         )
         style = TRUTH.but(symbol="s", size=9, hollow=True)
         drawing.points("Drag the truth", edits.ellipse_handles(truth, share), style, grip=handle)
-        grip = Grip(partial(_move, cloud, points), partial(_remove, cloud, points))
-        drawing.add = lambda scenario, x, y: edits.with_pairs(scenario, cloud, np.r_[points, [[x, y]]])
+        grip = Grip(partial(_move, sample, points), partial(_remove, sample, points))
+        drawing.add = lambda scenario, x, y: edits.with_pairs(scenario, sample, np.r_[points, [[x, y]]])
     drawing.points("Points", points, marks.point_style(len(points)), grip=grip, legend=False)
     return drawing
 
 
-def _move(cloud: Cloud, points: Array, scenario: Scenario, index: int, x: float, y: float) -> Scenario:
+def _move(sample: JointSample, points: Array, scenario: Scenario, index: int, x: float, y: float) -> Scenario:
     moved = points.copy()
     moved[index] = x, y
-    return edits.with_pairs(scenario, cloud, moved)
+    return edits.with_pairs(scenario, sample, moved)
 
 
-def _remove(cloud: Cloud, points: Array, scenario: Scenario, index: int) -> Scenario:
-    return edits.with_pairs(scenario, cloud, np.delete(points, index, axis=0), removed=index)
+def _remove(sample: JointSample, points: Array, scenario: Scenario, index: int) -> Scenario:
+    return edits.with_pairs(scenario, sample, np.delete(points, index, axis=0), removed=index)
 
 
 def _marginal(which: int, frame: Frame) -> Drawing:
-    cloud = frame[CLOUD]
-    truth, fit, i = cloud.truth.marginal(cloud.truth.pair[which]), cloud.fit, cloud.truth.pair[which]
-    drawing = Drawing(marks.x_axis(truth, cloud.points[:, i]), marks.density_axis(truth, fit.sd_ml[i]))
+    sample = frame[JOINT_SAMPLE]
+    truth, fit, i = sample.truth.marginal(sample.truth.pair[which]), sample.fit, sample.truth.pair[which]
+    drawing = Drawing(marks.x_axis(truth, sample.points[:, i]), marks.density_axis(truth, fit.sd_ml[i]))
     drawing.title = f"Marginal of {truth.name}"
     if not truth.assumed:
         marks.true_density(drawing, truth, legend=False)
-    marks.bell(drawing, "ML", fit.mean[i], fit.sd_ml[i], ML, legend=False)
-    marks.bell(
-        drawing, "Corrected", fit.mean[i], np.sqrt(fit.covariance_unbiased[i, i]), CORRECTED, legend=False
+    marks.fitted_bells(
+        drawing, fit.mean[i], fit.sd_ml[i], np.sqrt(fit.covariance_unbiased[i, i]), legend=False
     )
     drawing.dots(
-        "Points", cloud.points[:, i], 0, marks.point_style(len(cloud.points)).but(size=6), legend=False
+        "Points", sample.points[:, i], 0, marks.point_style(len(sample.points)).but(size=6), legend=False
     )
     return drawing
 
@@ -82,7 +83,7 @@ def _marginal(which: int, frame: Frame) -> Drawing:
 PAGE = Page(
     id="multivariate-sample",
     title="Sample",
-    experiments=(CLOUD,),
+    experiments=(JOINT_SAMPLE,),
     controls=ellipses.controls("n", "share", "shrinkage", "across", "up"),
     key_numbers=sample_numbers,
     layout=row(
@@ -90,6 +91,7 @@ PAGE = Page(
         stack(Panel("Marginal across", partial(_marginal, 0)), Panel("Marginal up", partial(_marginal, 1))),
     ),
     facts=sample_facts,
+    simulates=False,
     edited="vectors",
     automatic=ellipses.inherited,
 )

@@ -91,6 +91,7 @@ PAGE = Page(
         ),
     ),
     facts=lambda frame: joint_facts(frame[JOINT_PATH].truth) | {"n": f"{frame.statuses[JOINT_PATH].done:,}"},
+    simulates=False,
     edited="vectors",
     automatic=ellipses.inherited,
 )

@@ -2,14 +2,14 @@
 
 from gausslab.digits import number, percent
 from gausslab.engine.scheduler import Frame
-from gausslab.experiments.multivariate.joint_sample import CLOUD
+from gausslab.experiments.multivariate.joint_sample import JOINT_SAMPLE
 from gausslab.experiments.truth import JointTruth
 from gausslab.pages.content import KeyNumber
 
 
 def sample_numbers(frame: Frame) -> list[KeyNumber]:
-    cloud = frame[CLOUD]
-    truth, fit, (i, j) = cloud.truth, cloud.fit, cloud.truth.pair
+    sample = frame[JOINT_SAMPLE]
+    truth, fit, (i, j) = sample.truth, sample.fit, sample.truth.pair
     singular = fit.rank < truth.dim
 
     def entry(label: str, name: str, true: float) -> KeyNumber:
@@ -19,7 +19,7 @@ def sample_numbers(frame: Frame) -> list[KeyNumber]:
         )
         return KeyNumber(label, number(value, 4), detail, "ml", f"cloud.fit.{name}[{i}, {j}]")
 
-    at_truth = "" if truth.assumed else f"{number(cloud.true_log_likelihood, 5)} at the truth"
+    at_truth = "" if truth.assumed else f"{number(sample.true_log_likelihood, 5)} at the truth"
     return [
         entry("ML covariance", "covariance_ml", truth.covariance[i, j]),
         entry("ML correlation", "correlation", truth.correlation[i, j]),
@@ -45,11 +45,11 @@ def joint_facts(truth: JointTruth) -> dict[str, str]:
 
 
 def sample_facts(frame: Frame) -> dict[str, str]:
-    cloud = frame[CLOUD]
-    return joint_facts(cloud.truth) | {
-        "n": f"{cloud.fit.n:,}",
+    sample = frame[JOINT_SAMPLE]
+    return joint_facts(sample.truth) | {
+        "n": f"{sample.fit.n:,}",
         "share": percent(frame.scenario.share),
-        "rank": str(cloud.fit.rank),
-        "log_likelihood": number(cloud.fit.log_likelihood, 5),
-        "shrinkage": percent(cloud.shrinkage, 3),
+        "rank": str(sample.fit.rank),
+        "log_likelihood": number(sample.fit.log_likelihood, 5),
+        "shrinkage": percent(sample.shrinkage, 3),
     }

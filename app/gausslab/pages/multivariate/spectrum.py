@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from gausslab.core.theory import Z95
 from gausslab.digits import number, percent
 from gausslab.engine.scheduler import Frame
 from gausslab.experiments.multivariate.covariance import SPECTRUM
@@ -51,8 +50,7 @@ def _spectrum(frame: Frame) -> Drawing:
     if truth.n > 1 and (frame.scenario.shrinkage or truth.n <= truth.dim):
         shown.append(("Shrunk (OAS)", spectrum.shrunk, BIASED))
     for name, estimate, style in shown:
-        reach = Z95 * estimate.standard_error
-        drawing.band(name, rank, estimate.simulated - reach, estimate.simulated + reach, wash(style, 0.2))
+        drawing.band(name, rank, *estimate.band, wash(style, 0.2))
         drawing.line(name, rank, estimate.simulated, style)
         drawing.dots(name, rank, estimate.simulated, style.but(size=9 if truth.dim <= 30 else 5))
     if truth.n <= truth.dim:

@@ -6,7 +6,7 @@ from gausslab.digits import number
 from gausslab.engine.scheduler import Frame
 from gausslab.experiments.data.distribution import DISTRIBUTION
 from gausslab.experiments.one_sample.sample import SAMPLE
-from gausslab.experiments.repeated.bias import BIAS_CURVE
+from gausslab.experiments.repeated.bias import GAUSSIAN_CURVE
 from gausslab.experiments.sequential.traces import TRACE
 from gausslab.pages import edits, marks, trace_plots
 from gausslab.pages.content import KeyNumber
@@ -18,7 +18,7 @@ _TRACED = ("running", "robbins-monro")
 
 
 def _numbers(frame: Frame) -> list[KeyNumber]:
-    sample, bias = frame[SAMPLE], frame[BIAS_CURVE]
+    sample, bias = frame[SAMPLE], frame[GAUSSIAN_CURVE]
     truth, fit, at = sample.truth, sample.fit, f"at({bias.current})"
     ml, unbiased = bias.variance_ml.at(bias.current), bias.variance_unbiased.at(bias.current)
     if truth.assumed:
@@ -45,7 +45,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
                 "sample.fit.sd_corrected",
             ),
             marks.simulated_number(
-                f"Simulated ML variance, N = {truth.n:,}", ml, "ml", f"bias_curve.variance_ml.{at}"
+                f"Simulated ML variance, N = {truth.n:,}", ml, "ml", f"gaussian_curve.variance_ml.{at}"
             ),
         ]
     digits = marks.digits_for(fit.n)
@@ -65,9 +65,9 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
             "ml",
             "sample.fit.variance_ml",
         ),
-        marks.simulated_number("Average ML variance", ml, "ml", f"bias_curve.variance_ml.{at}"),
+        marks.simulated_number("Average ML variance", ml, "ml", f"gaussian_curve.variance_ml.{at}"),
         marks.simulated_number(
-            "Average corrected variance", unbiased, "corrected", f"bias_curve.variance_unbiased.{at}"
+            "Average corrected variance", unbiased, "corrected", f"gaussian_curve.variance_unbiased.{at}"
         ),
     ]
 
@@ -85,8 +85,7 @@ def _sample(frame: Frame) -> Drawing:
         drawing.bars("Data", data.edges + (data.origin - truth.origin), data.heights, marks.wash(marks.DATA))
     else:
         marks.true_density(drawing, truth)
-    marks.bell(drawing, "ML (÷ N)", fit.mean, fit.sd_ml, ML)
-    marks.bell(drawing, "Corrected (÷ N−1)", fit.mean, fit.sd_corrected, CORRECTED)
+    marks.fitted_bells(drawing, fit.mean, fit.sd_ml, fit.sd_corrected)
     marks.sample_points(
         drawing,
         sample,
@@ -97,7 +96,7 @@ def _sample(frame: Frame) -> Drawing:
 
 
 def _bias(frame: Frame) -> Drawing:
-    bias = frame[BIAS_CURVE]
+    bias = frame[GAUSSIAN_CURVE]
     n, per_variance = bias.n.astype(np.float64), 1 / bias.truth.variance
     drawing = Drawing(marks.size_axis(n), Axis("average ÷ σ²", (0.42 if n[0] > 1 else -0.06, 1.12)))
     drawing.title = "Bias, assuming the fitted Gaussian" if bias.truth.assumed else ""
@@ -124,7 +123,7 @@ def _variances(frame: Frame) -> Drawing:
 PAGE = Page(
     id="overview",
     title="Overview",
-    experiments=(SAMPLE, BIAS_CURVE, TRACE, DISTRIBUTION),
+    experiments=(SAMPLE, GAUSSIAN_CURVE, TRACE, DISTRIBUTION),
     controls={
         "Data": ("source", "column", "order"),
         "True distribution": marks.TRUTH_CONTROLS,

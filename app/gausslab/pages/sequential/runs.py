@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from gausslab.core.theory import Z95
 from gausslab.digits import NONE
 from gausslab.engine.scheduler import Frame
 from gausslab.experiments.sequential.traces import ENSEMBLE
@@ -48,33 +47,21 @@ def _fan(frame: Frame) -> Drawing:
     x, y = np.broadcast_arrays(np.r_[run.n, np.nan], np.c_[run.fan.T, np.full(run.fan.shape[1], np.nan)])
     drawing.line("Runs", x.ravel(), y.ravel(), SOLID.but(width=1, opacity=0.35))
     if np.isfinite(run.noise).any():
-        drawing.band(
-            "Exact 95% range",
-            run.n,
-            run.expected - Z95 * run.noise,
-            run.expected + Z95 * run.noise,
-            wash(SOLID),
-        )
+        drawing.band("Exact 95% range", run.n, *run.exact_range, wash(SOLID))
     trace_plots.true_mean(drawing, run)
     return drawing
 
 
 def _squared_errors(frame: Frame) -> Drawing:
     run, ends = frame[ENSEMBLE], np.array([1.0, max(frame[ENSEMBLE].total, 2)])
-    best, own = run.truth.variance / ends, run.squared_errors["robbins-monro"]
+    best, own = run.least_error(ends), run.squared_errors["robbins-monro"]
     span = spanning(best * [6, 0.4], own.simulated.clip(max=1e12 * best[0]), pad=0.03, log=True)
     drawing = Drawing(trace_plots.steps_axis(run.total), Axis("mean squared error of μ", span, log=True))
     drawing.title = marks.assuming(run.truth, "Their error")
     for name, (title, style) in ESTIMATORS.items():
         error = run.squared_errors[name]
-        reach = Z95 * error.standard_error
-        drawing.band(
-            title,
-            run.n,
-            (error.simulated - reach).clip(error.simulated / 10),
-            error.simulated + reach,
-            wash(style),
-        )
+        low, high = error.band
+        drawing.band(title, run.n, low.clip(error.simulated / 10), high, wash(style))
         drawing.line(title, run.n, error.simulated, style)
     if np.isfinite(own.theory).any():
         drawing.line("Exact", run.n, own.theory, SOLID.but(width=1))
@@ -88,7 +75,7 @@ PAGE = Page(
     id="sequential-runs",
     title="Many runs",
     experiments=(ENSEMBLE,),
-    controls=controls("runs", "simulated_stream") | {"Data": ("source", "column")},
+    controls=controls("runs", "stream") | {"Data": ("source", "column")},
     key_numbers=_numbers,
     layout=row(Panel("Many runs", _fan), Panel("Their error", _squared_errors)),
     facts=lambda frame: facts(frame[ENSEMBLE]),

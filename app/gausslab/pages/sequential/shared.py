@@ -86,7 +86,7 @@ def _update(frame: Frame) -> Grid:
 
 def facts(run: Sequential) -> dict[str, str]:
     error = run.squared_errors["robbins-monro"]
-    last = {"gain": run.gain, "exact_error": error.theory, "best_error": run.truth.variance / run.n}
+    last = {"gain": run.gain, "exact_error": error.theory, "best_error": run.least_error(run.n.astype(float))}
     return marks.truth_facts(run.truth) | {
         "n": f"{run.done:,}",
         "running_mean": number(run.last_mean("running"), 5, run.truth.sd),

@@ -22,7 +22,7 @@ def _batch(frame: Frame) -> tuple[float, float]:
 
 def _gaussians(frame: Frame) -> Drawing:
     run = frame[TRACE]
-    truth, now = run.truth, run.true_mean[-1] if run.done else run.truth.centre
+    truth, now = run.truth, run.root
     drawing = Drawing(
         marks.x_axis(truth, (now - 3 * truth.sd, now + 3 * truth.sd)),
         marks.density_axis(truth, truth.sd / 1.6),
@@ -60,6 +60,7 @@ PAGE = Page(
         row(Panel("The Gaussian so far", _gaussians, 4), UPDATE, weight=5),
     ),
     facts=lambda frame: facts(frame[TRACE]),
+    simulates=False,
     edited="points",
     automatic=lambda frame, scenario: start(frame[TRACE], scenario),
 )

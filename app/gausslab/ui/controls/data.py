@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
-from gausslab.experiments.truth import coordinate_names, dimension, pair_of
+from gausslab.experiments.truth import coordinate_names, pair_of
 from gausslab.pages.edits import with_columns
-from gausslab.scenario.scenario import PARAMETERS
+from gausslab.scenario.scenario import PARAMETERS, dimension
 from gausslab.tables.examples import examples
 from gausslab.tables.table import Table
 from gausslab.ui.controls.fields import Control
 from gausslab.ui.controls.inputs import Chooser, beside
-from gausslab.ui.shell.session import Session
+from gausslab.ui.session import Session
 from gausslab.ui.widgets import button, column, describe, label, tool_button
 
 SIMULATED, LOADED, FILE = "simulated", "loaded", "file"
@@ -139,7 +139,7 @@ class ColumnsControl(Control):
 
     def _tick_many(self, every: bool) -> None:
         assert self._table
-        others = [each.name for each in self._table.columns] * every
+        others = [each.name for each in self._table.columns] if every else []
         self.session.edit(lambda s: with_columns(s, [*s.columns[: None if every else 1], *others]))
 
     def _ticked(self, item: QListWidgetItem) -> None:

@@ -19,7 +19,7 @@ from gausslab.errors import InputError
 from gausslab.scenario.parameters import Choice, Count, Real
 from gausslab.scenario.scenario import PARAMETERS
 from gausslab.ui.controls.inputs import NOTCHES, Chooser, Slider, beside
-from gausslab.ui.shell.session import Session
+from gausslab.ui.session import Session
 from gausslab.ui.theme import look
 from gausslab.ui.widgets import column, describe, label
 

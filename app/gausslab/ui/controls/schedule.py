@@ -3,29 +3,12 @@
 from dataclasses import astuple
 
 from gausslab.experiments.sequential.robbins_monro import schedule_of
+from gausslab.pages.sequential.ready import READY
 from gausslab.ui.controls.fields import Control
 from gausslab.ui.controls.inputs import Chooser
-from gausslab.ui.shell.session import Session
+from gausslab.ui.session import Session
 from gausslab.ui.widgets import describe, label, set_kind
 
-_BASE = {
-    "gain": 1,
-    "power": 1,
-    "offset": 0,
-    "jump": 0,
-    "scaling": "natural",
-    "start": None,
-    "start_variance": None,
-}
-READY = {
-    "Good without tuning": _BASE | {"power": 0.7},
-    "Exactly the running mean": _BASE,
-    "Valid but slow": _BASE | {"gain": 0.15},
-    "Stalls": _BASE | {"gain": 0.3, "power": 2},
-    "Never settles": _BASE | {"gain": 0.3, "power": 0},
-    "Diverges": _BASE | {"gain": 2.015, "power": 0},
-    "Follows a jump": _BASE | {"gain": 0.05, "power": 0, "jump": 3},
-}
 _CONDITIONS = (
     ("Gains shrink to 0", "If not, it never settles."),
     ("Their sum is infinite", "If not, it can stall short."),

@@ -6,46 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 from gausslab.errors import InputError
-from gausslab.experiments.truth import dimension
 from gausslab.pages.page import Button, Page
 from gausslab.scenario.parameters import Choice, Matrix, Switch
-from gausslab.scenario.scenario import PARAMETERS, Scenario
+from gausslab.scenario.scenario import PARAMETERS
 from gausslab.ui.controls.data import ColumnControl, ColumnsControl, CoordinateControl, SourceControl
 from gausslab.ui.controls.fields import ChoiceControl, Control, MatrixControl, NumberControl, SwitchControl
 from gausslab.ui.controls.schedule import ConditionsControl, ReadyControl
-from gausslab.ui.shell.session import Session
+from gausslab.ui.session import Session
 from gausslab.ui.widgets import button, column, label
-
-_ALIASES = {
-    "joint_variance": "variance",
-    "simulated_stream": "stream",
-}  # the same setting, shown at other times
-_FROM_STRUCTURE = {"dim", "correlation", "joint_variance", "second_variance"}
-_FROM_TRUTH = {
-    "mean",
-    "variance",
-    "n",
-    "stream",
-    "population",
-    "jump",
-    "structure",
-    "covariance",
-    "second_mean",
-}
-
-
-def applies(name: str, scenario: Scenario) -> bool:
-    if name in ("across", "up") and dimension(scenario) <= 2:
-        return False
-    if name == "start_variance":
-        return not scenario.known_variance
-    if scenario.data is not None:
-        return name not in _FROM_TRUTH | _FROM_STRUCTURE
-    if scenario.view.startswith("data") or name in ("column", "columns", "order"):
-        return name == "source"
-    if scenario.structure == "typed":
-        return name not in _FROM_STRUCTURE
-    return name != "covariance"
 
 
 class ButtonsControl(Control):
@@ -76,7 +44,7 @@ class ButtonsControl(Control):
 class Sidebar(QWidget):
     def __init__(self, page: Page, session: Session, choose_source: Callable[[str], None]) -> None:
         super().__init__()
-        self._session, self._choose_source = session, choose_source
+        self._page, self._session, self._choose_source = page, session, choose_source
         self.controls: dict[str, Control] = {}
         self._sections: list[tuple[QLabel, list[str]]] = []
         layout = column(self, spacing=6)
@@ -94,7 +62,7 @@ class Sidebar(QWidget):
 
     def sync(self) -> None:
         for heading, names in self._sections:
-            shown = [name for name in names if applies(name, self._session.scenario)]
+            shown = [name for name in names if self._page.offers(name, self._session.scenario)]
             heading.setVisible(bool(shown))
             for name in names:
                 self.controls[name].setVisible(name in shown)
@@ -121,16 +89,8 @@ class Sidebar(QWidget):
         }
         if entry in special:
             return special[entry]()
-        name = _ALIASES.get(entry, entry)
-        parameter = PARAMETERS[name]
+        parameter = PARAMETERS[entry]
         if isinstance(parameter, Choice):
-            return ChoiceControl(session, name, parameter)
+            return ChoiceControl(session, entry, parameter)
         kinds: dict[type, Callable[[Session, str], Control]] = {Matrix: MatrixControl, Switch: SwitchControl}
-        return kinds.get(type(parameter), NumberControl)(session, name)
-
-
-def settings_shown(page: Page, scenario: Scenario) -> list[str]:
-    """The names of the plain settings that the page offers now."""
-    entries = [entry for section in page.controls.values() for entry in section if isinstance(entry, str)]
-    names = [_ALIASES.get(entry, entry) for entry in entries if applies(entry, scenario)]
-    return [name for name in names if name in PARAMETERS and name not in ("columns", "group")]
+        return kinds.get(type(parameter), NumberControl)(session, entry)

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QProgressBar, QSizePolic
 
 from gausslab.digits import duration
 from gausslab.engine.scheduler import Frame, Status
-from gausslab.ui.shell.session import Session
+from gausslab.scenario.clocks import Clock
+from gausslab.ui.session import Session
 from gausslab.ui.widgets import button, label, tool_button
 
-_ALWAYS_TOLD = ("observations", "repetitions", "draws")
+_ALWAYS_TOLD = (Clock.OBSERVATIONS, Clock.REPETITIONS, Clock.DRAWS)
 
 
 class Transport(QWidget):
@@ -43,9 +44,9 @@ class Transport(QWidget):
         grid.addWidget(self.reset, 2, 2)
 
     def follow(self) -> None:
-        frame, clocked = self._session.frame, any(each.clock for each in self._session.page.experiments)
-        unfinished = frame is not None and any(
-            status.done < status.total for status in frame.statuses.values()
+        frame, clocked = self._session.frame, any(each.steps for each in self._session.page.experiments)
+        unfinished = frame is not None and (
+            frame.fitted is not None or any(status.done < status.total for status in frame.statuses.values())
         )
         # Redoing a finished run after a change takes a moment, which should not make the button flicker.
         busy = frame is not None and frame.busy and self._session.hold == "no"
@@ -54,7 +55,7 @@ class Transport(QWidget):
         self.run.setVisible(clocked or unfinished)
         self.back.setVisible(clocked)
         self.step.setVisible(clocked)
-        self.new_sample.setVisible(self._session.page.tab != "data")
+        self.new_sample.setVisible(self._session.page.offers("seed", self._session.scenario))
         scenario, field = self._session.scenario, self._session.page.edited
         self.edited.setVisible(bool(field and getattr(scenario, field)) and scenario.data is None)
 
@@ -86,6 +87,11 @@ class StatusLine(QWidget):
 
     def follow(self, frame: Frame) -> None:
         if not self.cancel.isHidden():
+            return
+        if frame.fitted is not None:
+            self._show(
+                "Fitting the data" if frame.busy else "Paused: fitting the data", min(frame.fitted, 0.99)
+            )
             return
         statuses = [
             s for s in frame.statuses.values() if s.done < s.total or (s.total and s.clock in _ALWAYS_TOLD)
@@ -119,4 +125,4 @@ def _share(status: Status) -> float:
 
 def _describe(status: Status) -> str:
     amount = f"{status.done:,}" + (f" of {status.total:,}" if status.done < status.total else "")
-    return f"{amount} {status.clock or 'draws'}"
+    return f"{amount} {status.counted}"

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gausslab.files import replacing
 from gausslab.pages.content import Grid
+from gausslab.pages.spreadsheet import as_text, rows_of
 from gausslab.ui import prompts
 from gausslab.ui.exports import figures
-from gausslab.ui.exports.numbers import as_text, rows_of
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.offscreen import whole_table
 from gausslab.ui.panels.panel import PanelCard

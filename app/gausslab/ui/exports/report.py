@@ -9,11 +9,11 @@ from string import Template
 import numpy as np
 
 from gausslab.assets import resource
+from gausslab.engine.cache import Cache
 from gausslab.pages.catalogue import pages
 from gausslab.pages.content import Grid, Words, text_of
-from gausslab.pages.edits import EDITED
+from gausslab.pages.edits import POINTS
 from gausslab.scenario.scenario import PARAMETERS, Scenario
-from gausslab.ui.controls.sidebar import settings_shown
 from gausslab.ui.exports.figures import picture
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.offscreen import board_for
@@ -29,17 +29,16 @@ def report(board: Board) -> str:
     page, frame = board.page, board.frame
     numbers = [(card.number.label, card.number.text, card.number.detail) for card in board.cards]
     progress = [
-        (s.clock or "draws", f"{s.done:,} of {s.total:,}")
-        for s in frame.statuses.values()
-        if s.done < s.total
+        (s.counted, f"{s.done:,} of {s.total:,}") for s in frame.statuses.values() if s.done < s.total
     ]
     blocks, facts = explanation(page, frame)
     blocks = tuple(takewhile(lambda block: block.text != "Try", blocks))
     boards = [board]
     if page.tab == "data":  # whoever asks about their data wants all that is known of them
-        boards = [board_for(frame.scenario.but(view=each.id)) for each in pages("data")]
+        cache = Cache()
+        boards = [board_for(frame.scenario.but(view=each.id), cache=cache) for each in pages("data")]
     panels = [panel for each in boards if not each.notice.text() for panel in each.panels.values()]
-    shown = dict.fromkeys(name for each in boards for name in settings_shown(each.page, frame.scenario))
+    shown = dict.fromkeys(name for each in boards for name in each.page.settings_shown(frame.scenario))
     html = Template(resource("report.html").read_text("utf-8")).substitute(
         title=escape(
             frame.scenario.data.name if frame.scenario.data and page.tab == "data" else page.full_title
@@ -64,10 +63,11 @@ def _settings(scenario: Scenario, names: list[str]) -> list[tuple[str, str]]:
             ("Columns", ", ".join(scenario.columns)),
         ]
         rows += [("Left out", omission.describe()) for omission in table.omissions]
-        rows += [("Grouped by", scenario.group)] * bool(scenario.group)
+        if scenario.group:
+            rows.append(("Grouped by", scenario.group))
         if scenario.excluded:
             rows.append(("Excluded lines", ", ".join(map(str, table.lines[list(scenario.excluded)]))))
-    edited = [name for name in (*EDITED, "origin") if getattr(scenario, name) and not table]
+    edited = [name for name in (*POINTS, "origin") if getattr(scenario, name) and not table]
     return rows + [
         (f"Edited: {PARAMETERS[name].label.lower()}", str(getattr(scenario, name))) for name in edited
     ]

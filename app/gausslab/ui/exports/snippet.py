@@ -2,7 +2,6 @@
 
 import re
 
-from gausslab.api import EXPERIMENTS
 from gausslab.engine.scheduler import Frame
 from gausslab.pages.page import Page
 
@@ -15,10 +14,9 @@ def snippet(page: Page, frame: Frame, table_code: str) -> str:
         settings["data"] = table_code
     lines = ["import gausslab", "", "scenario = gausslab.Scenario("]
     lines += [f"    {name}={value}," for name, value in settings.items()] + [")"]
-    for name, experiment in EXPERIMENTS.items():
-        if experiment in page.experiments and any(
-            re.search(rf"\b{name}\b", number.code) for number in numbers
-        ):
+    for experiment in page.experiments:
+        name = experiment.name
+        if any(re.search(rf"\b{name}\b", number.code) for number in numbers):
             status = frame.statuses[experiment]
             stop = f", stop_at={status.done}" if status.done < status.total else ""
             lines.append(f"{name} = gausslab.run({name!r}, scenario{stop})")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from gausslab.pages.content import Grid, text_of
-from gausslab.ui.exports.numbers import as_text, grid_rows
+from gausslab.pages.spreadsheet import as_text, grid_rows
 from gausslab.ui.theme import look
 
 Index = QModelIndex | QPersistentModelIndex

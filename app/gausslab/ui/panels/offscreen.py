@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gausslab.engine.cache import Cache
 from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
 from gausslab.pages.catalogue import PAGES
@@ -17,11 +18,13 @@ from gausslab.ui.theme import look
 _MOST_ROWS, _MOST_COLUMNS = 300, 40
 
 
-def board_for(scenario: Scenario, paused_at: Mapping[str, int] | None = None) -> Board:
+def board_for(
+    scenario: Scenario, paused_at: Mapping[str, int] | None = None, cache: Cache | None = None
+) -> Board:
     page = PAGES[scenario.view]
-    frame = final_frame(scenario, page.experiments, paused_at)
-    for fault in frame.faults:
-        raise fault
+    frame = final_frame(scenario, page.experiments, paused_at, cache)
+    if frame.faults:
+        raise frame.faults[0]
     board = Board(page)
     board.setContentsMargins(8, 8, 8, 8)
     board.setFixedSize(look.px(1000), look.px(700))

@@ -10,10 +10,10 @@ from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from gausslab.assets import resource
-from gausslab.engine.playback import LENGTHS
 from gausslab.errors import InputError
 from gausslab.pages import edits
 from gausslab.scenario import lessons, storage
+from gausslab.scenario.clocks import LENGTHS
 from gausslab.scenario.lessons import Lesson
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.examples import examples
@@ -21,7 +21,7 @@ from gausslab.tables.table import Table
 from gausslab.ui import prompts
 from gausslab.ui.controls.data import FILE, LOADED, SIMULATED
 from gausslab.ui.importing.importer import FILE_FILTER, Importer
-from gausslab.ui.shell.session import Session
+from gausslab.ui.session import Session
 from gausslab.ui.shell.unsaved import Unsaved
 
 _RECENT = 8
@@ -111,7 +111,7 @@ class Documents(QObject):
         self.lesson_opened.emit(lesson)
 
     def new_sample(self) -> None:
-        if any(getattr(self._session.scenario, name) for name in edits.EDITED):
+        if any(getattr(self._session.scenario, name) for name in edits.POINTS):
             self.noted.emit("Undo brings back your edited points.")
         self._session.edit(edits.new_sample, replay=True)
 
@@ -213,7 +213,7 @@ class Documents(QObject):
         self._start_afresh()
         self._session.edit(lambda scenario: edits.with_table(scenario, table), replay=True)
         left_out = [omission.describe() for omission in table.omissions]
-        more = f"; and {len(left_out) - 1} more, under Data, Estimates" * (len(left_out) > 1)
+        more = f"; and {len(left_out) - 1} more, under Data, Estimates" if len(left_out) > 1 else ""
         self.noted.emit(
             f"Read {len(table.lines):,} rows: {table.options.describe()}. {''.join(left_out[:1])}{more}"
         )

@@ -19,7 +19,7 @@ from gausslab.ui.controls.data import Invitation
 from gausslab.ui.controls.sidebar import Sidebar
 from gausslab.ui.controls.transport import Transport
 from gausslab.ui.panels.board import GAP, Board
-from gausslab.ui.shell.session import Session
+from gausslab.ui.session import Session
 from gausslab.ui.teaching.pane import TeachingPane
 from gausslab.ui.theme import look
 from gausslab.ui.widgets import card, column, label, scrolling, tool_button
@@ -56,6 +56,7 @@ class Stage(QSplitter):
         self._session, self._choose_source, self.transport = session, choose_source, transport
         self._built: dict[str, tuple[Sidebar, QScrollArea, Board]] = {}
         self._last_page: dict[str, str] = {}
+        self._table = session.scenario.data
         self.tabs, self.pages = (
             QTabBar(drawBase=False, expanding=False),
             QTabBar(drawBase=False, expanding=False),
@@ -120,6 +121,9 @@ class Stage(QSplitter):
             self._sidebars.setCurrentWidget(area)
             self._boards.setCurrentWidget(board)
             self._show_tabs()
+        if self._session.scenario.data is not self._table:  # hidden pages would keep the old one in memory
+            self._table = self._session.scenario.data
+            self._discard([each for each in self._built if each != page.id])
         self.banner.hide()
         if invitation := board.findChild(Invitation) if page.tab == "data" else None:
             invitation.setVisible(self._session.scenario.data is None)
@@ -130,6 +134,11 @@ class Stage(QSplitter):
     def follow(self) -> None:
         frame = self._session.shown
         if frame is None:
+            return
+        if frame.fitted is not None and self.board.frame is not None:  # the earlier results stay, dimmed
+            self.transport.follow()
+            if not (self._stale.isActive() or self.board.veil.isVisible()):
+                self._stale.start()
             return
         self.board.display(frame, self._session.hold)
         self.board.veil.hide()
@@ -143,18 +152,21 @@ class Stage(QSplitter):
 
     def restyle(self, apply: Callable[[], None]) -> None:
         """Builds everything anew around `apply`, the one sure way to leave no old colour or size behind."""
-        built, self._built = self._built, {}
-        for _, area, board in built.values():
-            self._sidebars.removeWidget(area)
-            self._boards.removeWidget(board)
-            area.deleteLater()
-            board.deleteLater()
+        self._discard(list(self._built))
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # or they too would be restyled
         apply()
         self.pane.restyle()
         self._size_columns()
         self.sync()
         self.follow()
+
+    def _discard(self, pages: list[str]) -> None:
+        for page in pages:
+            _, area, board = self._built.pop(page)
+            self._sidebars.removeWidget(area)
+            self._boards.removeWidget(board)
+            area.deleteLater()
+            board.deleteLater()
 
     def _size_columns(self) -> None:
         self._boards.setMinimumHeight(540 if look.presenting else 500)
@@ -163,7 +175,7 @@ class Stage(QSplitter):
         self.setSizes([look.px(226), max(self.width() - look.px(476), 100), look.px(250)])
 
     def _follow_in_words(self) -> None:
-        if self._session.shown:
+        if self._session.shown and self._session.shown.fitted is None:
             self.pane.follow(self._session.page, self._session.shown)
 
     def _build(self) -> None:

@@ -2,7 +2,7 @@
 
 from weakref import WeakSet
 
-from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.scenario import SETTINGS, Scenario
 from gausslab.tables.table import Table
 
 
@@ -38,10 +38,11 @@ class Unsaved:
         return sorted({kind for kind, _ in self._work(scenario) - self._safe})
 
     def _work(self, scenario: Scenario) -> set[tuple[str, object]]:
-        edited = (scenario.points, scenario.samples, scenario.vectors)
-        work: set[tuple[str, object]] = {("edited points", points) for points in edited if points}
+        work: set[tuple[str, object]] = {
+            (setting.work, (scenario.data if setting.reset_by else None, getattr(scenario, name)))
+            for name, setting in SETTINGS.items()
+            if setting.work and getattr(scenario, name) != setting.default
+        }
         if scenario.data is not None and scenario.data in self.pasted:
             work.add(("pasted data", scenario.data))
-        if scenario.excluded:
-            work.add(("excluded rows", (scenario.data, scenario.excluded)))
         return work

@@ -6,16 +6,17 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gausslab.engine.playback import LENGTHS, positions_from, stepped
+from gausslab.engine.playback import positions_from, stepped
 from gausslab.engine.scheduler import Frame, Scheduler
 from gausslab.errors import InputError
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.page import Edit, Page
+from gausslab.scenario.clocks import LENGTHS
 from gausslab.scenario.history import History
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import Table
 from gausslab.ui.plots.canvas import Hold
-from gausslab.ui.shell.worker import Command, Worker
+from gausslab.ui.worker import Command, Worker
 
 
 class Session(QObject):
@@ -93,7 +94,8 @@ class Session(QObject):
         except InputError as error:
             self.told.emit(str(error))
         else:
-            self.change(scenario, *[_replay] * replay)
+            commands = [_replay] if replay else []
+            self.change(scenario, *commands)
 
     def change(self, scenario: Scenario, *commands: Command, gesture: object = None) -> None:
         if gesture is None or gesture is not self._repeated:
@@ -111,7 +113,7 @@ class Session(QObject):
     def paused_at(self) -> dict[str, int] | None:
         if self.frame is None or self.frame.playing:
             return None
-        return {clock: int(at) for clock, at in self.frame.positions.items() if at < math.inf}
+        return {clock.value: int(at) for clock, at in self.frame.positions.items() if at < math.inf}
 
     def repeat(self, step: Callable[[Frame], Edit | None]) -> None:
         """Makes the edit that `step` gives, again and again, until it gives none. It undoes as one."""
@@ -136,7 +138,7 @@ class Session(QObject):
 
     def rewind(self, steps: int = 0) -> None:
         """Pauses this many steps from the start."""
-        self._worker.send(Scheduler.rewind, *[lambda scheduler: scheduler.step(steps)] * bool(steps))
+        self._worker.send(Scheduler.rewind, lambda scheduler: scheduler.step(steps) if steps else None)
 
     def finish(self) -> None:
         self._worker.send(Scheduler.finish)

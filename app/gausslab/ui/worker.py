@@ -4,16 +4,31 @@ import gc
 import queue
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from gausslab.engine.cache import BackgroundCache
 from gausslab.engine.pool import open_pool
 from gausslab.engine.scheduler import Frame, Scheduler
 from gausslab.scenario.scenario import Scenario
 
 Command = Callable[[Scheduler], object]
 _PAINTING = 0.25  # the longest that work stands aside for a frame, in seconds
+_living: set["Worker"] = set()
+_interpreter = ExitStack()  # tuned from the first worker's start to the last one's end
+
+
+@contextmanager
+def _tuned_interpreter() -> Iterator[None]:
+    collecting, interval = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()  # Python collects cycles on any thread that allocates, but Qt objects must die on the GUI's
+    sys.setswitchinterval(0.0002)  # so that neither painting nor computing waits long for the other
+    yield
+    sys.setswitchinterval(interval)
+    if collecting:
+        gc.enable()
 
 
 class Worker(QObject):
@@ -32,9 +47,9 @@ class Worker(QObject):
         self._after_paint = QTimer(self, singleShot=True, interval=1)
         self._after_paint.timeout.connect(self._resume)
         self._ready.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        # Python collects cycles on any thread that allocates, but Qt objects must die on the GUI thread.
-        gc.disable()
-        sys.setswitchinterval(0.0002)  # so that neither painting nor computing waits long for the other
+        if not _living:
+            _interpreter.enter_context(_tuned_interpreter())
+        _living.add(self)
         self._thread = threading.Thread(
             target=self._serve, args=(scenario,), name="gausslab-worker", daemon=True
         )
@@ -49,13 +64,16 @@ class Worker(QObject):
         self._commands.put(None)
         self._painted.set()
         self._thread.join(timeout=0.8)  # only one long library call, such as a huge sort, can outlast this
+        _living.discard(self)
+        if not _living:
+            _interpreter.close()
 
     def _serve(self, scenario: Scenario) -> None:
         """Runs on the worker thread."""
         rest: float | None = None
         served = 0
         with open_pool() as pool:
-            scheduler = Scheduler(pool, scenario)
+            scheduler = Scheduler(pool, scenario, BackgroundCache())
             while True:
                 try:
                     batches = [self._commands.get(timeout=rest)]
@@ -63,6 +81,7 @@ class Worker(QObject):
                     batches = []
                 batches += [self._commands.get() for _ in range(self._commands.qsize())]
                 if None in batches:
+                    scheduler.close()
                     return
                 served += len(batches)
                 outcome: Frame | Exception | None

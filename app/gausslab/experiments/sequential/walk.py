@@ -1,0 +1,108 @@
+"""Running ML and Robbins–Monro along one stream in D dimensions, in standard units."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from gausslab.core import sequential
+from gausslab.core.arrays import Array
+from gausslab.engine.pool import Pool
+from gausslab.engine.recorder import Recorder, Stretch
+from gausslab.engine.streams import Stream
+from gausslab.experiments.data.selection import Arrivals
+from gausslab.scenario.scenario import Rows
+
+
+@dataclass(frozen=True)
+class Failure:
+    step: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Feed:
+    """The observations: the seed's stream, or the user's rows less `shift` and over `scale`; times `mix`."""
+
+    seed: int = 0
+    arrivals: Arrivals | None = None
+    shift: tuple[float, ...] = ()
+    scale: float = 1.0
+    mix: Rows = ()  # to the coordinates that are followed; empty in one dimension
+    head: Rows = ()  # edited points, which replace the first observations
+
+    def take(self, stream: Stream, start: int, count: int) -> Array:
+        """`stream` must have given `start` observations so far."""
+        if self.arrivals:
+            x = (self.arrivals.take(start, count) - self.shift) / self.scale
+        else:
+            x = stream.take(count)
+        if self.mix:  # a matrix product's rounding would vary with `count`; this one's does with the order
+            x = np.einsum("nd,dk->nk", x, np.array(self.mix, order="F"))
+        if head := self.head[start : start + count]:
+            x[: len(head)] = head
+        return x
+
+    def stream(self) -> Stream:
+        return Stream(self.seed, len(self.mix) or 1)
+
+
+def rows_of(matrix: Array) -> Rows:
+    """A matrix in a form that compares by value, as a plan must."""
+    return tuple(map(tuple, matrix.tolist()))
+
+
+class Walk:
+    """A subclass says how one stretch of steps is taken, from these parts, and what counts as failure."""
+
+    def __init__(self, feed: Feed, recorder: Recorder, stride: int, mean: Array, covariance: Array) -> None:
+        """`mean` (D,) and `covariance` (D, D) are where Robbins–Monro starts."""
+        self.recorder, self.done = recorder, 0
+        self.failure: Failure | None = None
+        self._feed, self._stream, self._stride = feed, feed.stream(), stride
+        self._mean, self._covariance = mean, covariance
+        self._sum, self._scatter = np.zeros_like(mean), np.zeros_like(covariance)
+        self.running_mean, self.running_covariance, self.mean, self.covariance = (
+            recorder.series(*each.shape, extremes=len(mean) == 1) for each in (mean, covariance) * 2
+        )
+
+    def advance(self, goal: int, pool: Pool, deadline: float) -> None:
+        while self.done < goal:
+            count = min(self._stride, goal - self.done)
+            n = np.arange(self.done + 1.0, self.done + count + 1)
+            self._step(n, self.recorder.stretch(self.done, count), pool)
+            if time.perf_counter() >= deadline:
+                return
+
+    def _step(self, n: Array, stretch: Stretch, pool: Pool) -> None:
+        raise NotImplementedError
+
+    def _first_failure(self, mean: Array, covariance: Array) -> tuple[int, str] | None:
+        """Its position among these iterates, and its reason."""
+        raise NotImplementedError
+
+    def _observe(self, count: int) -> Array:
+        return self._feed.take(self._stream, self.done, count)
+
+    def _run(self, x: Array, n: Array, stretch: Stretch) -> Array:
+        """Keeps the running ML estimates, and gives the means."""
+        mean, covariance, self._sum, self._scatter = sequential.running_ml(x, n, self._sum, self._scatter)
+        self.running_mean.keep(stretch, mean)
+        self.running_covariance.keep(stretch, covariance)
+        return mean
+
+    def _paths(self, x: Array, gains: Array) -> tuple[Array, Array]:
+        """The Robbins–Monro iterates before the stretch and after each step, under natural scaling."""
+        mean = sequential.follow(x, gains, self._mean)
+        d = x - mean[:-1]
+        return mean, sequential.follow(d[:, :, None] * d[:, None, :], gains, self._covariance)
+
+    def _iterate(self, x: Array, gains: Array, stretch: Stretch) -> tuple[Array, Array]:
+        """Keeps those iterates, and gives them."""
+        mean, covariance = self._paths(x, gains)
+        self._mean, self._covariance = mean[-1].copy(), covariance[-1].copy()
+        if self.failure is None and (failed := self._first_failure(mean[1:], covariance[1:])):
+            self.failure = Failure(self.done + failed[0] + 1, failed[1])
+        self.mean.keep(stretch, mean[1:])
+        self.covariance.keep(stretch, covariance[1:])
+        return mean, covariance

@@ -1,0 +1,20 @@
+"""What a run counts. A paused scenario is saved as a position on each clock."""
+
+from enum import StrEnum
+
+
+class Clock(StrEnum):
+    OBSERVATIONS = "observations"
+    REPETITIONS = "repetitions"
+    PAIR_REPETITIONS = "pair repetitions"
+    DRAWS = "draws"
+    SAMPLE = "sample"  # the points of one large sample, which can be paused but are neither paced nor stepped
+
+
+# The clocks that play and step, each with the setting that says where it ends.
+LENGTHS = {
+    Clock.OBSERVATIONS: "stream",
+    Clock.REPETITIONS: "repeats",
+    Clock.PAIR_REPETITIONS: "repeats",
+    Clock.DRAWS: "draws",
+}
