@@ -12,9 +12,19 @@ from gausslab.tables.examples import read_example
 from tests.pages.showing import shown
 
 SMALL = Scenario(
-    repeats=30, stream=30, draws=300, runs=5, max_n=9, dim=3, up=3, variance=3, second_variance=2, gain=0.5
+    repeats=30,
+    stream=30,
+    draws=300,
+    runs=5,
+    max_n=9,
+    dim=5,
+    across=2,
+    up=4,
+    variance=3,
+    second_variance=2,
+    gain=0.5,
 )
-PENGUINS = with_table(SMALL, read_example("penguins")).but(up=3)
+PENGUINS = with_table(SMALL, read_example("penguins")).but(across=2, up=4)
 SOURCES = {
     "simulated": SMALL,
     "typed": SMALL.but(structure="typed", known_variance=True),
@@ -39,7 +49,7 @@ def another(name, scenario):
     if isinstance(parameter, Matrix):
         return [[3, 1], [1, 2]]
     if isinstance(parameter, Count):
-        return 2 if name == "up" else value + 1
+        return 3 if name == "up" else value + 1
     return 0.9 * value if value else 2.5
 
 
