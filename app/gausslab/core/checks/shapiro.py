@@ -36,7 +36,7 @@ def shapiro_wilk(z: Array) -> tuple[float, float]:
     return w, float(normal_distribution((mean - y) / math.exp(log_sd)))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _weights(n: int) -> Array:
     """Blom's normal scores with their ends corrected, scaled to length 1."""
     weights = normal_quantile((np.arange(1, n + 1) - 0.375) / (n + 0.25))

@@ -1,0 +1,80 @@
+"""What a table knows about the order of its rows. It is worked out once, and serves every column."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gausslab.core.arrays import Array, Integers
+
+Codes = NDArray[np.int32]
+FEWEST_IN_ORDER = 8  # fewer values say nothing of their order: 7 are sorted by chance once in 2,520
+_MOST_GROUPS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """A label whose equal values stand together. It has a code for each row, which is −1 where missing."""
+
+    name: str
+    codes: Codes
+
+    @cached_property
+    def starts(self) -> Integers:
+        """The first row of each run of equal codes."""
+        return np.flatnonzero(np.concatenate(([True], self.codes[1:] != self.codes[:-1])))
+
+    @cached_property
+    def lengths(self) -> Integers:
+        return np.diff(self.starts, append=len(self.codes))
+
+    @cached_property
+    def groups(self) -> Integers:
+        """Each run's group, numbered from 0 without gaps."""
+        return np.unique(self.codes[self.starts], return_inverse=True)[1]
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The number of rows in each group."""
+        return np.bincount(self.groups, self.lengths).astype(np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    sorted_by: str | None = None  # a measurement; the order then means nothing
+    timed: bool = False  # there is a time or an index, so a rising column is a drift
+    blocks: tuple[Blocks, ...] = ()
+
+    def among(self, rows: Integers | None) -> "Context":
+        """For the values in these rows of the table, or in all of them."""
+        if rows is None or not self.blocks:
+            return self
+        return replace(self, blocks=tuple(Blocks(each.name, each.codes[rows]) for each in self.blocks))
+
+
+def context_of(measurements: Mapping[str, Array], labels: Mapping[str, Codes], *, timed: bool) -> Context:
+    """From whole columns by name, with NaN where missing. `timed`: the table has a time or an index."""
+    in_order = (name for name, values in measurements.items() if is_sorted(values))
+    blocks = (Blocks(name, codes) for name, codes in labels.items())
+    return Context(None if timed else next(in_order, None), timed, tuple(filter(_stand_together, blocks)))
+
+
+def is_sorted(values: Array) -> bool:
+    """Rising or falling throughout, and not merely because most values are equal."""
+    for part in (values[:32], values[:: max(len(values) // 1000, 1)], values):  # most fail at once
+        part = part[~np.isnan(part)]
+        if (part[1:] < part[:-1]).any() and (part[1:] > part[:-1]).any():
+            return False
+    fifth = len(part) // 5
+    return len(part) >= FEWEST_IN_ORDER and bool(part[fifth] != part[-1 - fifth])
+
+
+def _stand_together(blocks: Blocks) -> bool:
+    """The label changes less than half as often as it would in shuffled rows."""
+    n = len(blocks.codes)
+    if n < FEWEST_IN_ORDER or len(blocks.starts) > n / 2:
+        return False
+    shuffled = n - float(blocks.sizes @ blocks.sizes) / n
+    return 2 <= len(blocks.sizes) <= _MOST_GROUPS and len(blocks.starts) - 1 < 0.55 * shuffled

@@ -1,0 +1,139 @@
+"""All the checks of one column of exact values. Nothing here depends on a level or on limits."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from gausslab.core.arrays import Array, Integers
+from gausslab.core.checks import sentences
+from gausslab.core.checks.context import Context
+from gausslab.core.checks.departures import departures
+from gausslab.core.checks.dependence import serial_test
+from gausslab.core.checks.findings import Finding, worst_first
+from gausslab.core.checks.order import Order, order_of
+from gausslab.core.checks.outliers import beyond_reach
+from gausslab.core.checks.ranked import Ranked
+from gausslab.core.checks.rounding import Rounding, rounding_of
+from gausslab.core.checks.shape import COARSE, FEWEST_ROUNDED, Shape, shape_of
+from gausslab.core.checks.significance import UNTESTED, Test
+from gausslab.core.checks.sums import Powers, Progress, sums_of, unwatched
+from gausslab.core.estimates import Fit
+
+_SORTED_AT_FIRST = 20_000  # a longer column is sorted whole only if something is amiss
+_NO_CONTEXT = Context()
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    values: Array
+    count: Array | Integers | None
+    fit: Fit
+    shape: Shape = field(default_factory=Shape)
+    serial: Test = UNTESTED  # the plain lag-1 autocorrelation, whatever its cause
+    rounding: Rounding | None = None  # even if it is too fine to be a finding
+    order: Order = field(default_factory=Order)
+    ranked: Ranked | None = None  # kept if the Gaussian is rejected
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def effective_n(self) -> float:
+        return self.order.dependence.effective_n if self.order.dependence else self.fit.n
+
+    @property
+    def verdict(self) -> str:
+        return sentences.verdict(self.shape, self.findings, self.fit.n)
+
+
+def diagnose(
+    values: Array,
+    fit: Fit,
+    *,
+    count: Array | Integers | None = None,
+    independent: bool = False,
+    context: Context = _NO_CONTEXT,
+    progress: Progress = unwatched,
+) -> Diagnosis:
+    """From finite values in row order, and their fit. Fewer than three, or equal ones, get no finding.
+
+    With `count` they are a frequency table. Its order means nothing, nor does that of `independent` values.
+    `progress` gets the share that is done, and may raise to cancel.
+    """
+    if fit.n < 3 or fit.degenerate:
+        return Diagnosis(values, count, fit)
+    values = np.asarray(values, np.float64)
+    with np.errstate(over="ignore", under="ignore"):
+        if count is None:
+            sums = sums_of(values, fit.mean, fit.sd_ml, lambda share: progress(0.6 * share))
+            powers, extremes, serial = sums.powers, sums.extremes, serial_test(sums)
+            order = order_of(values, sums, context, independent)
+            ranked = _first_look(values)
+        else:
+            ranked = Ranked.of(values, count)
+            powers, extremes, serial, order = ranked.powers(), ranked.values[[0, -1]], UNTESTED, Order()
+        if not powers.sd > 0:  # it is below the smallest float
+            return Diagnosis(values, count, fit)
+        progress(0.7)
+        rounding = rounding_of(ranked)
+        shape = shape_of(ranked, powers, rounding)
+        suspect = shape.rejected or beyond_reach(extremes, powers)
+        if (suspect or shape.levels) and ranked.n < fit.n:
+            ranked = Ranked.of(values)
+            progress(0.9)
+            rounding = rounding_of(ranked)
+            shape = shape_of(ranked, powers, rounding)
+        shape = _allowing_for_dependence(shape, values, order, rounding)
+        findings = list(sentences.about_order(order, powers, context))
+        if suspect and not shape.levels:
+            named = departures(values, count, ranked, powers, rounding, shape.rejected)
+            findings += _unexplained(named, order, powers)
+        findings += _coarseness(ranked, powers, shape, rounding)
+    progress(1.0)
+    kept = ranked if shape.rejected else None
+    return Diagnosis(values, count, fit, shape, serial, rounding, order, kept, worst_first(findings))
+
+
+def _first_look(values: Array) -> Ranked:
+    return Ranked.of(values[:: math.ceil(len(values) / _SORTED_AT_FIRST)])
+
+
+def _allowing_for_dependence(shape: Shape, values: Array, order: Order, rounding: Rounding | None) -> Shape:
+    """Dependent values are rejected too often, so a rejection must hold among values far enough apart.
+
+    Under AR(1) the variance of the skewness grows by (1 + r³)/(1 − r³), which sets the distance.
+    """
+    if not (shape.rejected and order.dependence) or shape.levels:
+        return shape
+    cube = min(abs(order.dependence.correlation), 0.9999) ** 3
+    stride = min(round((1 + cube) / (1 - cube)), len(values) // 20)
+    if stride < 2:
+        return shape
+    ranked = Ranked.of(values[::stride])
+    thinned = shape_of(ranked, ranked.powers(), rounding)
+    if thinned.rejected or math.isnan(thinned.test.p):
+        return shape
+    name = f"{thinned.test_name}, on one row in {stride:,}"
+    return replace(shape, test=thinned.test, test_name=name, slight=thinned.slight)
+
+
+def _unexplained(named: Iterable[Finding], order: Order, powers: Powers) -> Iterator[Finding]:
+    """A drift or a mixture that makes up most of the variance also makes the shape, short of a long tail."""
+    cause = order.drift or order.grouping
+    for finding in named:
+        if cause is None or cause.share <= 0.5 or finding.kind == "outliers":
+            yield finding
+        elif finding.kind == "clusters" and order.grouping:
+            yield sentences.cured_by_grouping(finding, order.grouping.blocks.name)
+        elif finding.kind == "skewed" and abs(powers.skewness) > 1:
+            yield finding
+
+
+def _coarseness(ranked: Ranked, powers: Powers, shape: Shape, rounding: Rounding | None) -> list[Finding]:
+    if shape.levels:
+        if powers.n == 3 or (powers.n < 2 * shape.levels and not shape.rejected):
+            return []
+        return [sentences.about_levels(np.unique(ranked.values), rounding, powers)]
+    if rounding and rounding.step >= COARSE * powers.sd and powers.n >= FEWEST_ROUNDED:
+        return [sentences.about_rounding(rounding, powers)]
+    return []

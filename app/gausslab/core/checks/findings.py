@@ -1,0 +1,37 @@
+"""What matters about a column, and what to do about it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+# Worst first: a wrong likelihood, no one mean, a mixture, a wrong spread, wrong intervals, mere notes.
+Kind = Literal[
+    "below-zero",
+    "censored",
+    "drift",
+    "blocks",
+    "outliers",
+    "clusters",
+    "dependent",
+    "skewed",
+    "heavy-tails",
+    "light-tails",
+    "rounded",
+    "sorted",
+]
+Action = Literal["exclude", "group", "logarithms", "independent", "resolution", "order"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    message: str  # its size, and what it affects
+    remedy: str
+    action: Action | None = None  # the remedy, where one click can apply it
+    positions: tuple[int, ...] = ()  # for "exclude": into the values, rising
+    label: str | None = None  # for "group"
+    step: float | None = None  # for "resolution"
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: get_args(Kind).index(finding.kind)))

@@ -1,0 +1,90 @@
+"""The share of values beyond limits: what the Gaussian expects, and what was observed."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from gausslab.core.arrays import Array
+from gausslab.core.checks.diagnosis import Diagnosis
+from gausslab.core.checks.sums import standardised
+from gausslab.core.intervals import Intervals
+
+_SIGNIFICANT = 0.005  # for each of too many and too few
+_SLIGHT = 1.2  # the ratio of the two shares
+
+
+@dataclass(frozen=True)
+class Share:
+    expected: float  # under the Gaussian with x̄ and the corrected sd; NaN without spread
+    interval: tuple[float, float]
+    observed: int  # a value on a limit is inside
+    contradicted: bool  # the Gaussian would hardly give this count, so the count should lead
+
+
+@dataclass(frozen=True)
+class Outside(Share):
+    """Both tails together, and each on its own."""
+
+    below: Share
+    above: Share
+
+
+def outside(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float) -> Outside:
+    """`intervals` are the trusted ones, whose level the share's interval takes. An absent limit is ±inf."""
+    values, count = diagnosis.values, diagnosis.count
+    under, over = (
+        int(np.count_nonzero(beyond) if count is None else count[beyond].sum())
+        for beyond in (values < low, values > high)
+    )
+    below = _share(diagnosis, intervals, low, math.inf, under)
+    above = _share(diagnosis, intervals, -math.inf, high, over)
+    both = _share(diagnosis, intervals, low, high, under + over)
+    contradicted = both.contradicted or below.contradicted or above.contradicted
+    return Outside(both.expected, both.interval, both.observed, contradicted, below, above)
+
+
+def _share(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float, observed: int) -> Share:
+    """The share's probit is moved to the ends of the mean's and of the sd's interval in turn.
+
+    The two moves add in quadrature (Zou and Donner's recovery of variance estimates).
+    """
+    fit = diagnosis.fit
+    if fit.n < 2 or fit.degenerate:
+        return Share(math.nan, (math.nan, math.nan), observed, False)
+    if low == -math.inf and high == math.inf:
+        return Share(0.0, (0.0, 0.0), 0, False)
+    with np.errstate(all="ignore"):
+        z = standardised(np.array([low, high, *intervals.mean]), fit.mean, fit.sd_corrected)
+        means = np.array([0, z[2], z[3], 0, 0])
+        sds = np.array([1, 1, 1, *(sd / fit.sd_corrected for sd in intervals.sd)])
+        probits = _probit((z[0] - means) / sds, (z[1] - means) / sds)
+        moves = (probits[1:] - probits[0]).reshape(2, 2)
+        down, up = math.hypot(*moves.min(axis=1, initial=0)), math.hypot(*moves.max(axis=1, initial=0))
+        expected, least, most = scipy.special.ndtr(probits[0] + np.array([0, -down, up])).tolist()
+        return Share(expected, (least, most), observed, _contradicts(diagnosis, low, high, observed))
+
+
+def _probit(low: Array, high: Array) -> Array:
+    """Φ⁻¹ of the standard Gaussian's share outside, kept finite."""
+    log_share = np.logaddexp(scipy.special.log_ndtr(low), scipy.special.log_ndtr(-high))
+    return np.asarray(scipy.special.ndtri_exp(np.minimum(log_share, 0)).clip(-1e6, 40))
+
+
+def _contradicts(diagnosis: Diagnosis, low: float, high: float, observed: int) -> bool:
+    """A binomial test on the effective N. A rounded value crosses a limit at the edge of its step."""
+    fit, limits = diagnosis.fit, np.array([low, high])
+    if diagnosis.rounding:
+        step, phase = diagnosis.rounding.step, diagnosis.rounding.phase
+        first, last = (limits - phase) / step
+        limits = phase + step * np.array([np.ceil(first - 1e-6) - 0.5, np.floor(last + 1e-6) + 0.5])
+    z = standardised(limits, fit.mean, fit.sd_corrected)
+    chance, share = float(scipy.special.ndtr(_probit(z[0], z[1]))), observed / fit.n
+    if chance / _SLIGHT <= share <= chance * _SLIGHT:
+        return False
+    if share < chance:
+        chance, share = 1 - chance, 1 - share
+    n = diagnosis.effective_n
+    hits = max(share * n, 1)
+    return bool(scipy.special.betainc(hits, n - hits + 1, chance) < _SIGNIFICANT)
