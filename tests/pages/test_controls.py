@@ -12,6 +12,7 @@ from gausslab.tables.examples import read_example
 from tests.pages.showing import shown
 
 SMALL = Scenario(
+    n=8,
     repeats=30,
     stream=30,
     draws=300,
