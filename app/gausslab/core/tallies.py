@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from gausslab.core.arrays import Array
 from gausslab.core.theory import Z95
 
 V = TypeVar("V", float, Array)
+FEW = 100  # from this many repetitions on, their own spread gives the standard error
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,22 +56,42 @@ def power_sums(values: Array, order: int = 2) -> Array:
     return np.array(sums)
 
 
-def average(sums: Array, count: ArrayLike, theory: ArrayLike) -> Estimate[Array]:
-    """E[u]."""
+def average(sums: Array, count: ArrayLike, theory: ArrayLike, variance: ArrayLike = np.nan) -> Estimate[Array]:
+    """E[u], with the exact Var(u) where that is known.
+
+    A few repetitions often show too little of their spread. Their error is therefore at least the exact
+    one or, failing that, is stretched from Student's t to the Gaussian's 95% range.
+    """
     m = np.asarray(count, np.float64)
     with np.errstate(all="ignore"):
         mean = sums[0] / m
         error = np.sqrt(np.maximum(sums[1] / m - mean * mean, 0) / np.where(m > 1, m - 1, np.nan))
+        few, exact = (m > 1) & (m < FEW), np.sqrt(np.asarray(variance, np.float64) / m)
+        if (unknown := few & np.isnan(exact) & np.isfinite(error)).any():
+            error = np.where(unknown, error * scipy.special.stdtrit(m - 1, 0.975) / Z95, error)
+        error = np.where(few & (exact > error), exact, error)
     return Estimate(mean, error, np.broadcast_to(np.asarray(theory, np.float64), mean.shape))
 
 
+def share(hits: Array, count: float, theory: ArrayLike) -> Estimate[Array]:
+    """How often something happened. With few hits or misses the error is Agresti and Coull's, never 0."""
+    moderated = (hits + 2) / (count + 4)
+    plain = average(np.array([hits, hits]), count, theory, 0)
+    scarce = (np.minimum(hits, count - hits) < 10) & (count > 1)
+    error = np.where(scarce, np.sqrt(moderated * (1 - moderated) / (count + 4)), plain.standard_error)
+    return Estimate(plain.simulated, error, plain.theory)
+
+
 def average_square(sums: Array, count: int, about: ArrayLike, theory: ArrayLike) -> Estimate[Array]:
-    """E[(u − about)²], from sums of order 4."""
+    """E[(u − about)²], from sums of order 4. For a few repetitions its error is at least a Gaussian u's."""
     c = -np.asarray(about, np.float64)
     first = sums[1] + 2 * c * sums[0]  # of (u+c)² − c²
     second = sums[3] + 4 * c * sums[2] + 4 * c * c * sums[1]
     moved = average(np.array([first, second]), count, theory)
-    return Estimate(moved.simulated + c * c, moved.standard_error, moved.theory)
+    square, error = moved.simulated + c * c, moved.standard_error
+    if 1 < count < FEW:
+        error = np.maximum(error, np.fmax(square, moved.theory) * np.sqrt(2 / count))
+    return Estimate(square, error, moved.theory)
 
 
 def spread(sums: Array, count: int, theory: ArrayLike) -> Estimate[Array]:

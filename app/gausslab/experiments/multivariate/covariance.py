@@ -109,7 +109,7 @@ class AverageCovariance:
 def _average(run: AverageRun, truth: JointTruth, correlation: Array, units: Array) -> AverageCovariance:
     sizes = np.array(run.plan.sizes, np.int64)
     n = sizes[:, None, None].astype(np.float64)
-    excess = tallies.average(run.value.swapaxes(0, 1), run.done, 0)
+    excess = tallies.average(run.value.swapaxes(0, 1), run.done, 0, (n - 1) * (1 + correlation**2))
     ml = excess.mapped(units / n, (n - 1) / n * correlation * units)
     unbiased = excess.mapped(units / np.where(n > 1, n - 1, np.nan), correlation * units)
     return AverageCovariance(truth, sizes, run.done, ml, unbiased)

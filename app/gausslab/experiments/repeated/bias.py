@@ -97,7 +97,7 @@ class Bias:
 
     @cached_property
     def mean_error(self) -> Estimate[Array]:
-        return tallies.average(self.sums[0], self.repeats, 0).mapped(self.truth.sd)
+        return tallies.average(self.sums[0], self.repeats, 0, 1 / self.n).mapped(self.truth.sd)
 
     @cached_property
     def variance_ml(self) -> Estimate[Array]:
@@ -113,15 +113,15 @@ class Bias:
 
     def average(self, name: str) -> Estimate[Array]:
         estimator = self._estimator(name)
-        sums, count, factor, expected, _ = self._terms(estimator)
+        sums, count, factor, expected, variance = self._terms(estimator)
         unit = factor * (self.truth.sd if estimator.target == "sd" else self.truth.variance)
-        return tallies.average(sums, count, expected).mapped(unit, unit)
+        return tallies.average(sums, count, expected, variance).mapped(unit, unit)
 
     def measure(self, name: str, measure: str) -> Estimate[Array]:
         """An estimator's "bias", "variance" or "mse", in powers of σ. The last two need sums of order 4."""
         sums, count, factor, expected, variance = self._terms(self._estimator(name))
         if measure == "bias":
-            return tallies.average(sums, count, expected).mapped(factor, factor - 1)
+            return tallies.average(sums, count, expected, variance).mapped(factor, factor - 1)
         if measure == "variance":
             return tallies.spread(sums, count, variance).mapped(factor**2)
         if measure != "mse":

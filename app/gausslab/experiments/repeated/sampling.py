@@ -134,7 +134,8 @@ class Sampling:
 def _read(run: SamplingRun, inputs: Inputs) -> Sampling:
     truth, tally, m = truth_of(inputs), run.value, run.done
     n, level = truth.n, inputs.level
-    averages = tallies.average(tally.sums, m, [0, -1 / n])
+    spread = float(theory.scatter_variance(n, POPULATIONS[inputs.population].kurtosis)) / n**2
+    averages = tallies.average(tally.sums, m, [0, -1 / n], [1 / n, spread])
     latest = tally.recent[:2, -1] * [1, (n - 1) / n] if m else np.full(2, np.nan)
 
     def histogram(row: int, unit: float, shift: float) -> Histogram:
@@ -152,7 +153,7 @@ def _read(run: SamplingRun, inputs: Inputs) -> Sampling:
         )
 
     exact = [level, theory.naive_mean_coverage(n, run.z), level, level, theory.naive_coverage(n, run.z)]
-    shares = tallies.average(np.array([tally.covered] * 2), m if n > 1 else np.nan, exact)
+    shares = tallies.share(tally.covered, m if n > 1 else np.nan, exact)
     coverage = {}
     for index, (name, ends) in enumerate(zip(INTERVALS, run.intervals(*tally.recent), strict=True)):
         rows = np.array(np.broadcast_arrays(*ends))

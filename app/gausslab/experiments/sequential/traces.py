@@ -121,7 +121,8 @@ def _read(run: SequentialRun, inputs: Inputs) -> Sequential:
 
     moved, expected, noise, errors = get(run.truth), get(run.expected), get(run.noise), get(run.errors)
     running_bias = moved * (plan.total // 2) / n
-    exact: list[Array | float] = [(expected - moved) ** 2 + noise, np.nan, 1 / n + running_bias**2]
+    # Each estimator's exact squared bias b and variance v. Its error is Gaussian, so Var(e²) = 2v² + 4bv.
+    exact = [((expected - moved) ** 2, noise), (np.nan * n, np.nan * n), (running_bias**2, 1 / n)]
     return Sequential(
         truth=truth,
         total=plan.total,
@@ -142,8 +143,8 @@ def _read(run: SequentialRun, inputs: Inputs) -> Sequential:
         failed_runs=run.failed_runs,
         fan=truth.place(get(run.fan)),
         squared_errors={
-            name: tallies.average(sums[:2], sums[2], known).mapped(truth.variance)
-            for name, sums, known in zip(ESTIMATORS, errors.transpose(1, 2, 0), exact, strict=True)
+            name: tallies.average(sums[:2], sums[2], b + v, 2 * v * (v + 2 * b)).mapped(truth.variance)
+            for name, sums, (b, v) in zip(ESTIMATORS, errors.transpose(1, 2, 0), exact, strict=True)
         },
     )
 
