@@ -12,7 +12,7 @@ HEAD = """# Settings
 These are the keywords of `gausslab.Scenario`, and the names in a [lesson](lessons.md) or a
 [scenario file](scenario-files.md). `python docs/settings.py` writes this page from their declarations.
 """
-RESETS = {"": "", "table": " New data reset it.", "column": " New data or another column reset it."}
+RESETS = {"": "", "table": " New data reset it.", "column": " Each column has its own."}
 
 
 def allowed(parameter: Parameter) -> str:

@@ -23,7 +23,7 @@ def shown(scenario, paused_at=None):
             try:
                 contents[panel.title] = panel.draw(frame)
             except InputError as error:
-                contents[panel.title] = Words(str(error))
+                contents[panel.title] = Words.explaining(error)
         try:
             return page.key_numbers(frame), contents
         except InputError:

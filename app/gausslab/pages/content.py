@@ -1,6 +1,10 @@
 """What a page can put on screen besides a drawing, as plain values."""
 
-from collections.abc import Sequence
+from functools import partial
+from gausslab.errors import InputError
+from gausslab.scenario.scenario import PARAMETERS, Scenario
+from gausslab.tables.roles import Question
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -37,10 +41,39 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """A button that changes the scenario."""
+
+    label: str
+    help: str
+    edit: Callable[[Scenario], Scenario] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    offers: tuple[Offer, ...] = ()
+
+
+@dataclass(frozen=True)
 class Words:
     text: str
     title: str = ""
     warning: str = ""
+    notes: tuple[Note, ...] = ()  # they come before the text
+
+    @property
+    def lines(self) -> list[str]:
+        return [text for text in (*(note.text for note in self.notes), self.text) if text]
+
+    @staticmethod
+    def explaining(error: InputError) -> "Words":
+        """Why there is nothing to show and, if the user must decide something, the answers."""
+        if not isinstance(error, Question):
+            return Words(str(error))
+        offers = (Offer(label, label, partial(Scenario.but, **changes)) for label, changes in error.answers)
+        typed = f" Type it under “{PARAMETERS[error.setting].label}”." if error.setting else ""
+        return Words("", notes=(Note(error.question + typed, tuple(offers)),))
 
 
 Content = Drawing | Grid | Words

@@ -112,10 +112,15 @@ def with_table(scenario: Scenario, table: Table | None) -> Scenario:
 
 
 def with_columns(scenario: Scenario, names: list[str]) -> Scenario:
-    """Limits, starts and candidates belong to the first column, and go when it changes."""
-    same = names[:1] == list(scenario.columns[:1])
-    fresh = {} if same else defaults(lambda setting: setting.reset_by == "column")
-    return scenario.but(columns=list(dict.fromkeys(names)), **fresh)
+    """Limits, starts and the like belong to the first column. They are set aside while another is first."""
+    names = list(dict.fromkeys(names))
+    if not names or names[0] == scenario.columns[0]:
+        return scenario.but(columns=names)
+    own = defaults(lambda setting: setting.reset_by == "column")
+    aside = [entry for entry in scenario.set_aside if entry[0] != names[0]]
+    aside += [(scenario.columns[0], name, value) for name, value in scenario.changes().items() if name in own]
+    own |= {name: value for column, name, value in scenario.set_aside if column == names[0]}
+    return scenario.but(columns=names, set_aside=aside, **own)
 
 
 def toggled(scenario: Scenario, row: int) -> Scenario:

@@ -67,6 +67,7 @@ class Page:
     key_numbers: Callable[[Frame], list[KeyNumber]]
     layout: Split | Panel
     facts: Callable[[Frame], Mapping[str, str]]  # the live numbers of the explanation
+    folded: tuple[str, ...] = ()  # sections that stay closed until asked for, or until one of theirs is set
     simulates: bool = True  # with the user's data too; if not, the seed can only shuffle their rows
     edited: str = ""  # the setting that holds the edited points which this page shows
     # The settings that the page works out for itself in this scenario, and what they come to in the frame.

@@ -17,7 +17,7 @@ _EXTRA = {"band": "upper edge", "bars": "bar width"}
 def rows_of(content: Content) -> list[Row]:
     if isinstance(content, Drawing):
         return _drawing_rows(content)
-    return grid_rows(content) if isinstance(content, Grid) else [[content.text]]
+    return grid_rows(content) if isinstance(content, Grid) else [[line] for line in content.lines]
 
 
 def grid_rows(grid: Grid) -> list[Row]:

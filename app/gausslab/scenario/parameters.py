@@ -104,6 +104,21 @@ class Name(Parameter):
 
 
 @dataclass(frozen=True)
+class Role(Name):
+    """The name of a column that says something about another: "" to work it out, or "none"."""
+
+
+@dataclass(frozen=True)
+class Entry(Parameter):
+    """Two names and a value."""
+
+    def checked(self, value: object) -> tuple[object, ...]:
+        if not (isinstance(value, list | tuple) and len(value) == 3 and all(isinstance(v, str) for v in value[:2])):
+            raise self.refuse("a column, a setting and a value", value)
+        return tuple(value)
+
+
+@dataclass(frozen=True)
 class Many(Parameter):
     """A tuple of at most `limit` values of one kind."""
 

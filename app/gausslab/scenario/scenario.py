@@ -12,7 +12,7 @@ from gausslab.core.covariance import equal_correlation, split
 from gausslab.core.estimators import OPTIONAL
 from gausslab.core.populations import POPULATIONS
 from gausslab.errors import InputError
-from gausslab.scenario.parameters import Choice, Count, Many, Matrix, Name, Parameter, Real, Switch
+from gausslab.scenario.parameters import Choice, Count, Entry, Many, Matrix, Name, Parameter, Real, Role, Switch
 from gausslab.tables.table import Table
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Setting:
     default: object
     parameter: Parameter
     shown: Callable[["Scenario"], bool] = lambda _: True  # whether a page that has its control shows it now
-    reset_by: Literal["", "table", "column"] = ""  # new data reset it; or even another first column does
+    reset_by: Literal["", "table", "column"] = ""  # new data reset it; and each column may have its own
     work: str = ""  # what to call it, if it is the user's work and must not be lost unasked
 
 
@@ -52,6 +52,14 @@ def _simulated(scenario: "Scenario") -> bool:
 
 def _with_data(scenario: "Scenario") -> bool:
     return scenario.data is not None
+
+
+def _with_bounds(scenario: "Scenario") -> bool:
+    return scenario.data is not None and (scenario.drop_bounds or has_bounds(scenario.data, scenario.columns))
+
+
+def _lacks_a_limit(scenario: "Scenario") -> bool:
+    return scenario.data is not None and lacks_a_limit(scenario.data, scenario.columns)
 
 
 def _typed(scenario: "Scenario") -> bool:
@@ -87,6 +95,10 @@ def _spread(label: str, help: str, blank: str = "") -> Real:
 
 def _share(label: str, help: str) -> Real:
     return Real(label, help, 0.01, 0.9999, (0.5, 0.99))
+
+
+def _role(label: str, help: str) -> Role:
+    return Role(label, f"{help} Left blank: worked out from the table; “none” says that there is none.")
 
 
 def _numbers(label: str, limit: int, help: str = "") -> Many:
@@ -219,6 +231,39 @@ class Scenario:
     upper_limit: float | None = _declare(None, Real(
         "Upper limit", "Gives the share of values expected above it.", -1e308, 1e308, blank="none"),
         reset_by="column")
+
+    # How the cells become observations, and what is fitted to them.
+    count: str = _declare("", _role(
+        "Counts", "The column that says how often each value occurred."), shown=_with_data, reset_by="table")
+    uncertainty: str = _declare("", _role(
+        "Uncertainties", "The column that holds each value's standard uncertainty."),
+        shown=_with_data, reset_by="column")
+    qualifier: str = _declare("", _role(
+        "Qualifiers", "The column of <, > or U that marks a value as a bound."),
+        shown=_with_data, reset_by="column")
+    upper_end: str = _declare("", _role(
+        "Upper ends", "The column that holds each interval's upper end."), shown=_with_data, reset_by="column")
+    detection_limit: float | None = _declare(None, Real(
+        "Detection limit", "What a cell such as ND is below.", -1e308, 1e308, blank="none"),
+        shown=_lacks_a_limit, reset_by="column")
+    drop_bounds: bool = _declare(False, Switch(
+        "Drop the bounds", "Fits only the exact values, which biases the fit."),
+        shown=_with_bounds, reset_by="table")
+    resolution: float | None = _declare(None, Real(
+        "Resolution", "Takes each value as rounded to this step, and fits the values behind them.",
+        1e-300, 1e300, blank="exact"), shown=_with_data, reset_by="column")
+    model: str = _declare("gaussian", Choice(
+        "Model", "The lognormal is the Gaussian of the logarithms, for positive values.",
+        {"gaussian": "Gaussian", "lognormal": "Lognormal"}), shown=_with_data, reset_by="column")
+    independent: bool = _declare(False, Switch(
+        "Order means nothing", "Takes the rows as independent, whatever their order shows."),
+        shown=_with_data, reset_by="table")
+    complete_rows: bool = _declare(False, Switch(
+        "Complete rows only", "Fits columns together on just the rows that have all of them."),
+        shown=_with_data, reset_by="table")
+    set_aside: tuple[tuple[str, str, object], ...] = _declare((), Many(
+        "Other columns' settings", "What was set while another column was first: [column, setting, value].",
+        Entry("A column's setting", ""), 20_000), reset_by="table")
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -237,6 +282,10 @@ class Scenario:
             raise InputError("There must be three samples, each with at least one point.")
         if len({len(vector) for vector in self.vectors}) > 1:
             raise InputError("The points in D dimensions must all have the same length.")
+        for _, name, value in self.set_aside:
+            if name not in SETTINGS or SETTINGS[name].reset_by != "column":
+                raise InputError(f"A column has no setting called {name[:40]!r}.")
+            PARAMETERS[name].checked(value)
         if self.data is not None:
             self._check_data(self.data)
 

@@ -5,7 +5,7 @@ import tokenize
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,10 @@ from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
 from gausslab.version import __version__
 
 SUFFIX = ".gausslab"
-FORMAT = 1
+FORMAT = 2
+_PARTS = ("high", "count", "uncertainty")  # of a column's observations, beside their low ends
+# Format 1 fitted each column alone as it stood, and several on their complete rows.
+_AS_IN_FORMAT_1 = dict.fromkeys(("count", "uncertainty", "qualifier", "upper_end"), "none") | {"complete_rows": True}
 _MANIFEST = "scenario.json"
 _MAX_MANIFEST, _MAX_DATA = 200 * 10**6, 16 * 10**9  # bytes, unpacked
 _TEXT, _NUMBER = Name("A name", ""), Count("A count", "", 0, 2**63)
@@ -85,22 +88,29 @@ def _load(archive: zipfile.ZipFile) -> Saved:
     paused = manifest["paused_at"]
     if paused is not None:
         paused = {clock.value: _NUMBER.checked(paused[clock]) for clock in Clock if clock in paused}
-    return Saved(Scenario().but(**manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"]))
+    earlier = _AS_IN_FORMAT_1 if manifest["format"] == 1 and table else {}
+    return Saved(Scenario().but(**earlier | manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"]))
 
 
 def _describe(table: Table) -> dict[str, object]:
     return {
         "name": table.name,
-        "columns": [{"name": column.name, "unit": column.unit} for column in table.columns],
+        "columns": [{"name": column.name, "unit": column.unit, "parts": _parts(column)} for column in table.columns],
         "labels": [{"name": labels.name, "levels": labels.levels} for labels in table.labels],
         "omissions": [asdict(omission) for omission in table.omissions],
         "options": asdict(table.options),
     }
 
 
+def _parts(column: Column) -> list[str]:
+    return [part for part in _PARTS if getattr(column.observations, part) is not None]
+
+
 def _arrays(table: Table) -> dict[str, NDArray[Any]]:
     arrays: dict[str, NDArray[Any]] = {"lines.npy": table.lines}
-    arrays |= {f"column{index}.npy": column.values for index, column in enumerate(table.columns)}
+    for index, column in enumerate(table.columns):
+        arrays[f"column{index}.npy"] = column.observations.low
+        arrays |= {f"{part}{index}.npy": getattr(column.observations, part) for part in _parts(column)}
     return arrays | {f"labels{index}.npy": labels.codes for index, labels in enumerate(table.labels)}
 
 
@@ -110,7 +120,7 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
     columns = tuple(
         Column(
             text(column["name"]),
-            Observations(_array(archive, f"column{index}.npy", np.float64)),
+            _observations(archive, index, column.get("parts", [])),
             text(column["unit"]),
         )
         for index, column in enumerate(described["columns"])
@@ -124,7 +134,7 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
         for index, each in enumerate(described["labels"])
     )
     names = [column.name for column in columns] + [each.name for each in labels]
-    sound = all(len(c.values) == len(lines) and not np.isinf(c.values).any() for c in columns)
+    sound = all(len(column.observations) == len(lines) for column in columns)
     sound &= all(
         len(t.codes) == len(lines) and ((t.codes >= -1) & (t.codes < len(t.levels))).all() for t in labels
     )
@@ -146,6 +156,18 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
         if value is not None
     }
     return Table(text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options))
+
+
+def _observations(archive: zipfile.ZipFile, index: int, parts: list[str]) -> Observations:
+    low = _array(archive, f"column{index}.npy", np.float64)
+    stored = Observations(low, **{part: _array(archive, f"{part}{index}.npy", np.float64) for part in parts})
+    # A non-detect whose limit is not known has no high end, which elsewhere would be refused.
+    high = None if stored.high is None else np.where(np.isneginf(low) & np.isnan(stored.high), 0, stored.high)
+    try:
+        replace(stored, high=high).checked()
+    except InputError:
+        raise ValueError from None
+    return stored
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic]) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Controls that choose the data, and their columns."""
 
+from gausslab.tables.roles import fittable
 from collections.abc import Callable
 from functools import partial
 
@@ -86,10 +87,9 @@ class ColumnControl(Control):
         table, chosen = scenario.data, scenario.group if self._grouping else "".join(scenario.columns[:1])
         if table and self._shown != (table, chosen):
             self._shown = table, chosen
-            first = (
-                {"": "Nothing"} | {each.name: each.name for each in table.labels} if self._grouping else {}
-            )
-            self.chooser.offer(first | {each.name: each.name for each in table.columns}, chosen)
+            names = [each.name for each in (*table.labels, *table.columns)] if self._grouping else fittable(table)
+            nothing = {"": "Nothing"} if self._grouping else {}
+            self.chooser.offer(nothing | {name: name for name in names}, chosen)
 
     def _chosen(self) -> None:
         name = self.chooser.currentData()
@@ -97,6 +97,23 @@ class ColumnControl(Control):
             self.session.set(group=name)
         else:
             self.session.edit(lambda scenario: with_columns(scenario, [name, *scenario.columns]))
+
+
+class RoleControl(Control):
+    """A column that says something about the one that is fitted."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session)
+        self.name, self.chooser = name, Chooser(PARAMETERS[name].label, PARAMETERS[name].help.partition(" Left")[0])
+        self.chooser.activated.connect(lambda: session.edit(lambda s: s.but(**{name: self.chooser.currentData()})))
+        self.body.addLayout(beside(PARAMETERS[name].label, self.chooser))
+
+    def sync(self) -> None:
+        scenario = self.session.scenario
+        if scenario.data:
+            kind = scenario.data.labels if self.name == "qualifier" else scenario.data.columns
+            others = {each.name: each.name for each in kind if each.name != scenario.columns[0]}
+            self.chooser.offer({"": "Automatic", "none": "None"} | others, getattr(scenario, self.name))
 
 
 class ColumnsControl(Control):
@@ -127,24 +144,24 @@ class ColumnsControl(Control):
         self.list.blockSignals(True)
         if table is not self._table:
             self.list.clear()
-            self.list.addItems([column.name for column in table.columns])
-            self.list.setFixedHeight(min(len(table.columns), 10) * self.list.sizeHintForRow(0) + 12)
+            self.list.addItems(fittable(table))
+            self.list.setFixedHeight(min(self.list.count(), 10) * self.list.sizeHintForRow(0) + 12)
         self._table, self._ticks, ticked = table, chosen, set(chosen)
-        for index, each in enumerate(table.columns):
+        for index, name in enumerate(fittable(table)):
             self.list.item(index).setCheckState(
-                Qt.CheckState.Checked if each.name in ticked else Qt.CheckState.Unchecked
+                Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
             )
         self.list.blockSignals(False)
-        self.count.setText(f"{len(chosen):,} of {len(table.columns):,} ticked")
+        self.count.setText(f"{len(chosen):,} of {self.list.count():,} ticked")
 
     def _tick_many(self, every: bool) -> None:
         assert self._table
-        others = [each.name for each in self._table.columns] if every else []
+        others = fittable(self._table) if every else ()
         self.session.edit(lambda s: with_columns(s, [*s.columns[: None if every else 1], *others]))
 
     def _ticked(self, item: QListWidgetItem) -> None:
         assert self._table
-        name, chosen = self._table.columns[self.list.row(item)].name, self.session.scenario.columns
+        name, chosen = fittable(self._table)[self.list.row(item)], self.session.scenario.columns
         names = [each for each in chosen if each != name] if name in chosen else [*chosen, name]
         self._ticks = None
         self.session.edit(lambda scenario: with_columns(scenario, names))

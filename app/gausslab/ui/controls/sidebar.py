@@ -1,19 +1,20 @@
 """The controls of one page. Only those that affect it, as it is set now, are shown."""
 
+from gausslab.ui.theme import look
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QWidget
 
 from gausslab.errors import InputError
 from gausslab.pages.page import Button, Page
-from gausslab.scenario.parameters import Choice, Matrix, Switch
+from gausslab.scenario.parameters import Choice, Matrix, Role, Switch
 from gausslab.scenario.scenario import PARAMETERS
-from gausslab.ui.controls.data import ColumnControl, ColumnsControl, CoordinateControl, SourceControl
+from gausslab.ui.controls.data import ColumnControl, ColumnsControl, CoordinateControl, RoleControl, SourceControl
 from gausslab.ui.controls.fields import ChoiceControl, Control, MatrixControl, NumberControl, SwitchControl
 from gausslab.ui.controls.schedule import ConditionsControl, ReadyControl
 from gausslab.ui.session import Session
-from gausslab.ui.widgets import button, column, label
+from gausslab.ui.widgets import button, column, label, tool_button
 
 
 class ButtonsControl(Control):
@@ -46,24 +47,27 @@ class Sidebar(QWidget):
         super().__init__()
         self._page, self._session, self._choose_source = page, session, choose_source
         self.controls: dict[str, Control] = {}
-        self._sections: list[tuple[QLabel, list[str]]] = []
+        self._sections: dict[str, tuple[QLabel | QToolButton, list[str]]] = {}
+        self._unfolded: dict[str, bool] = {}  # as the user chose
         layout = column(self, spacing=6)
         layout.setContentsMargins(11, 3, 11, 8)
         for title, entries in page.controls.items():
-            heading = label(title, "section")
-            heading.setContentsMargins(0, 7, 0, 0)
+            heading = self._heading(title)
             layout.addWidget(heading)
             names = [entry if isinstance(entry, str) else entry[0].label for entry in entries]
-            self._sections.append((heading, names))
+            self._sections[title] = heading, names
             for name, entry in zip(names, entries, strict=True):
                 self.controls[name] = self._make(entry)
                 layout.addWidget(self.controls[name])
         layout.addStretch(1)
 
     def sync(self) -> None:
-        for heading, names in self._sections:
+        for title, (heading, names) in self._sections.items():
             shown = [name for name in names if self._page.offers(name, self._session.scenario)]
             heading.setVisible(bool(shown))
+            if title in self._page.folded:
+                heading.setText(f"{title} {'▾' if self._is_open(title) else '▸'}")
+                shown = shown if self._is_open(title) else []
             for name in names:
                 self.controls[name].setVisible(name in shown)
             for name in shown:
@@ -72,6 +76,24 @@ class Sidebar(QWidget):
     def follow(self) -> None:
         for control in self.controls.values():
             control.follow()
+
+    def _heading(self, title: str) -> QLabel | QToolButton:
+        if title in self._page.folded:
+            folder = tool_button(title, title, "Show or hide these controls.", partial(self._fold, title))
+            folder.setObjectName("section")
+            folder.setMinimumHeight(look.px(22))
+            return folder
+        heading = label(title, "section")
+        heading.setContentsMargins(0, 7, 0, 0)
+        return heading
+
+    def _is_open(self, title: str) -> bool:
+        is_set = not self._session.scenario.changes().keys().isdisjoint(self._sections[title][1])
+        return self._unfolded.get(title, is_set)
+
+    def _fold(self, title: str) -> None:
+        self._unfolded[title] = not self._is_open(title)
+        self.sync()
 
     def _make(self, entry: str | tuple[Button, ...]) -> Control:
         session = self._session
@@ -92,5 +114,5 @@ class Sidebar(QWidget):
         parameter = PARAMETERS[entry]
         if isinstance(parameter, Choice):
             return ChoiceControl(session, entry, parameter)
-        kinds: dict[type, Callable[[Session, str], Control]] = {Matrix: MatrixControl, Switch: SwitchControl}
+        kinds: dict[type, Callable[[Session, str], Control]] = {Matrix: MatrixControl, Role: RoleControl, Switch: SwitchControl}
         return kinds.get(type(parameter), NumberControl)(session, entry)

@@ -85,7 +85,7 @@ def _panel(panel: PanelCard) -> str:
         table = _table(content.header, ([text_of(cell) for cell in row] for row in content.rows))
         return f"<h3>{title}</h3><p>{escape(content.warning)}</p>{table}"
     if isinstance(content, Words):
-        return f"<h3>{title}</h3><p>{escape(content.text)}</p>"
+        return f"<h3>{title}</h3>" + "".join(f"<p>{escape(line)}</p>" for line in content.lines)
     return f'<img alt="{title}" width="{panel.width()}" src="{_embedded("png", picture(panel, ".png"))}">'
 
 

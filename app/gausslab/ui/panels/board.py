@@ -1,5 +1,6 @@
 """Lays out one page's key numbers and panels, and shows frames in them."""
 
+from gausslab.ui.panels.words_view import WordsView
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -39,8 +40,8 @@ class Board(QWidget):
         self.frame: Frame | None = None
         self.panels: dict[Panel, PanelCard] = {}
         self.cards: list[KeyNumberCard] = []
-        self.notice, self._notice_card, self._panels = label(kind="notice", wrap=True), card(), QWidget()
-        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.notice, self._notice_card, self._panels = WordsView(centred=True), card(), QWidget()
+        self.notice.edited.connect(self.edited)
         self.under_notice = column(self._notice_card, 40, 8)
         self.under_notice.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.under_notice.addWidget(self.notice)
@@ -70,10 +71,10 @@ class Board(QWidget):
                 try:
                     contents.append(panel.draw(frame))
                 except InputError as error:
-                    problems.append(str(error))
-                    contents.append(Words(str(error)))
+                    problems.append(Words.explaining(error))
+                    contents.append(problems[-1])
         hopeless = len(problems) == len(contents)
-        self.notice.setText(problems[0] if hopeless else "")
+        self.notice.display(problems[0] if hopeless else Words(""))
         self._notice_card.setVisible(hopeless)
         self._panels.setVisible(not hopeless)
         for widget, content in zip(self.panels.values(), contents, strict=True):
@@ -114,6 +115,7 @@ class Board(QWidget):
                 self._arrange(each, layout)
         else:
             widget = self.panels[part] = panel = PanelCard(part.title, snug=not part.weight)
+            panel.words.edited.connect(self.edited)
             panel.plot_made.connect(self._adopt)
             panel.menu_wanted.connect(lambda at: self.menu_wanted.emit(panel, at))
         policy = QSizePolicy.Policy

@@ -1,5 +1,6 @@
 """A titled card that holds a plot, a table or a few words."""
 
+from gausslab.ui.panels.words_view import WordsView
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
@@ -27,9 +28,8 @@ class PanelCard(QFrame):
         self.plot: Plot | None = None
         self.grid: GridView | None = None
         self.legend, self.warning = Legend(), label(kind="problem", wrap=True)
-        self._heading, self.words = label(title, "title"), label(wrap=True)
+        self._heading, self.words = label(title, "title"), WordsView()
         self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.more = tool_button("…", f"Export {title}", "Copy or export this panel.", self._on_more)
         self.more.setFixedHeight(18)
         header = QHBoxLayout()
@@ -53,7 +53,7 @@ class PanelCard(QFrame):
         elif isinstance(content, Grid):
             (self.grid or self._new_grid()).display(content)
         else:
-            self.words.setText(content.text)
+            self.words.display(content)
         for widget, kind in ((self.plot, Drawing), (self.grid, Grid), (self.words, Words)):
             if widget is not None:
                 widget.setVisible(isinstance(content, kind))
