@@ -81,3 +81,16 @@ def shrink(covariance_ml: Array, n: int) -> tuple[Array, float]:
     dim, weight = len(covariance_ml), float(shrinkage(covariance_ml, n))
     level = float(np.trace(covariance_ml)) / dim
     return (1 - weight) * covariance_ml + weight * level * np.eye(dim), weight
+
+
+def shrink_correlations(covariance_ml: Array, n: int) -> tuple[Array, float]:
+    """`shrink` on the correlations: (1−w)Σ_ML + w diag(Σ_ML), and w. It suits columns in different units.
+
+    The variances stay as they are, so a column without spread stays singular.
+    """
+    varies = covariance_ml.diagonal() > 0
+    sd = np.sqrt(covariance_ml.diagonal()[varies])
+    weight = float(shrinkage(covariance_ml[np.ix_(varies, varies)] / sd / sd[:, None], n)) if len(sd) else 1.0
+    shrunk = (1 - weight) * covariance_ml
+    np.fill_diagonal(shrunk, covariance_ml.diagonal())
+    return shrunk, weight

@@ -10,6 +10,7 @@ from gausslab.core.arrays import Array
 from gausslab.core.moments import Moments
 
 LOG_2PI = math.log(2 * math.pi)
+VARIANCE_OUT_OF_RANGE = "The variance is out of float range; the standard deviation is exact."
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def fit_one(moments: Moments, missing: int = 0) -> Fit:
     elif sd == 0:
         note = "The fit is degenerate: all values are equal, so the likelihood has no maximum."
     elif math.isnan(variance):
-        note = "The variance is out of float range; the standard deviation is exact."
+        note = VARIANCE_OUT_OF_RANGE
     return Fit(
         n=n,
         mean=float(moments.mean[0]),
@@ -77,7 +78,7 @@ def fit_one(moments: Moments, missing: int = 0) -> Fit:
 def fit_joint(moments: Moments, names: Sequence[str] = (), missing: int = 0) -> JointFit:
     """Rank is judged on the correlations, so that the variables' units do not matter."""
     n, dim = moments.n, moments.dim
-    names = names or [f"column {index + 1}" for index in range(dim)]
+    names = column_names(names, dim)
     length = np.sqrt(moments.scaled_scatter.diagonal())
     varies = length > 0
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -99,10 +100,10 @@ def fit_joint(moments: Moments, names: Sequence[str] = (), missing: int = 0) -> 
         if n <= dim:
             cause = f"N = {n:,} is not above D = {dim:,}"
         elif not varies.all():
-            cause = "there is no spread in " + _listed(names, ~varies)
+            cause = "there is no spread in " + listed(names, ~varies)
         else:
             null_space = np.linalg.eigh(inner)[1][:, : dim - rank]
-            cause = _listed(names, np.abs(null_space).max(axis=1) > 1e-6) + " depend linearly on each other"
+            cause = listed(names, np.abs(null_space).max(axis=1) > 1e-6) + " depend linearly on each other"
         note = f"The covariance has rank {rank:,} of {dim:,}, as {cause}. The likelihood has no maximum."
     return JointFit(
         n=n,
@@ -124,7 +125,11 @@ def peak(n: int, dim: int, log_determinant: float) -> float:
     return -n / 2 * (dim * LOG_2PI + log_determinant + dim)
 
 
-def _listed(names: Sequence[str], chosen: "np.typing.NDArray[np.bool_]") -> str:
+def column_names(names: Sequence[str], dim: int) -> Sequence[str]:
+    return names or [f"column {index + 1}" for index in range(dim)]
+
+
+def listed(names: Sequence[str], chosen: "np.typing.NDArray[np.bool_]") -> str:
     picked = [name for name, keep in zip(names, chosen, strict=True) if keep]
     if len(picked) > 8:
         picked[7:] = [f"{len(picked) - 7:,} more"]

@@ -1,7 +1,9 @@
 """Density, log-likelihood, score and confidence contours of the Gaussian (PRML 1.2.4, 2.3.4)."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 import scipy
@@ -11,6 +13,40 @@ from gausslab.core.arrays import Array
 from gausslab.core.estimates import LOG_2PI, Fit
 from gausslab.core.moments import Moments
 from gausslab.core.roots import secant
+
+
+class Surface(Protocol):
+    """ln p over (μ, σ²) for one sample: `ExactSurface`, or `Censored` if some values are bounds."""
+
+    @property
+    def fit(self) -> Fit: ...
+    def log_likelihood(self, mean: ArrayLike, variance: ArrayLike) -> Array: ...
+    def score(self, mean: float, variance: float) -> tuple[float, float]: ...
+    def uphill(self, mean: float, variance: float) -> tuple[float, float]: ...
+    def best_variance(self, mean: float) -> float: ...
+    def contour(self, level: float) -> tuple[Array, Array]: ...
+
+
+@dataclass(frozen=True)
+class ExactSurface:
+    """The surface of exact values, which depends on them only through their fit."""
+
+    fit: Fit
+
+    def log_likelihood(self, mean: ArrayLike, variance: ArrayLike) -> Array:
+        return log_likelihood(self.fit, mean, variance)
+
+    def score(self, mean: float, variance: float) -> tuple[float, float]:
+        return score(self.fit, mean, variance)
+
+    def uphill(self, mean: float, variance: float) -> tuple[float, float]:
+        return uphill(self.fit, mean, variance)
+
+    def best_variance(self, mean: float) -> float:
+        return float(mean_square(self.fit, mean))
+
+    def contour(self, level: float) -> tuple[Array, Array]:
+        return contour(self.fit, level)
 
 
 def log_density(x: ArrayLike, mean: float, sd: float) -> Array:

@@ -1,7 +1,7 @@
 """The count, mean and centred scatter of D-dimensional observations, as a value that merges."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 
 import numpy as np
@@ -13,6 +13,7 @@ from gausslab.errors import InputError
 _CHUNK = 1 << 17  # numbers per pass, so that the next pass finds them in the cache
 _SAFE = 1e250  # a scatter beyond this, or below its inverse, is recomputed in scaled units
 _LOWEST_EXPONENT = -1074
+_MOST = 1e18  # observations; their number fits in an int64
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +31,18 @@ class Moments:
     exponent: NDArray[np.int32]  # (D,)
 
     @staticmethod
-    def of(observations: ArrayLike) -> "Moments":
-        """From finite numbers of shape (N,) or (N, D), computed in float64 whatever their type."""
+    def of(observations: ArrayLike, count: ArrayLike | None = None) -> "Moments":
+        """From finite numbers of shape (N,) or (N, D), computed in float64 whatever their type.
+
+        With a `count` (N,), each row stands for that many equal ones.
+        """
         data = as_rows(observations)
+        counts = None if count is None else as_counts(count, len(data))
+        if counts is not None and not counts.all():
+            data, counts = data[counts > 0], counts[counts > 0]
         rows = max(_CHUNK // data.shape[1], 8 * data.shape[1])
-        parts = (_of_chunk(data[start : start + rows]) for start in range(0, len(data), rows))
+        chunks = (slice(start, start + rows) for start in range(0, len(data), rows))
+        parts = (_of_chunk(data[chunk], None if counts is None else counts[chunk]) for chunk in chunks)
         return reduce(add, parts, Moments.empty(data.shape[1]))
 
     @staticmethod
@@ -117,10 +125,35 @@ def as_rows(observations: ArrayLike) -> Array:
     return data[:, None] if data.ndim == 1 else data
 
 
-def _of_chunk(rows: Array) -> Moments:
+def as_counts(count: ArrayLike, rows: int) -> Array:
+    """One non-negative whole number for each of the rows, as float64."""
+    try:
+        counts = np.asarray(count, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("The counts must be whole numbers.") from None
+    if counts.shape != (rows,):
+        raise InputError(f"The counts must have shape ({rows},), one for each row, not {counts.shape}.")
+    whole = np.isfinite(counts) & (counts >= 0) & (counts == np.floor(counts))
+    if not whole.all():
+        row = int(whole.argmin())
+        raise InputError(
+            f"A count must be a whole number from 0 up, but row {row + 1:,} has {counts[row]:g}."
+        )
+    if counts.max(initial=0) > _MOST or counts.sum() > _MOST:
+        raise InputError("The counts must add up to no more than 10¹⁸.")
+    return counts
+
+
+def total(count: Array) -> int:
+    """The sum of counts, exact even beyond 2⁵³."""
+    return int(count.sum(dtype=np.int64))
+
+
+def _of_chunk(rows: Array, count: Array | None) -> Moments:
     rows = np.asarray(rows, np.float64)
+    passes = _two_passes if count is None else partial(_counted_passes, count=count)
     with np.errstate(all="ignore"):
-        moments = _two_passes(rows, np.zeros(rows.shape[1], np.int32))
+        moments = passes(rows, np.zeros(rows.shape[1], np.int32))
         diagonal = moments.scaled_scatter.diagonal()
         if ((diagonal > 1 / _SAFE) & (diagonal < _SAFE)).all():
             return moments
@@ -128,7 +161,7 @@ def _of_chunk(rows: Array) -> Moments:
         if not np.isfinite(largest).all():
             raise InputError("The observations must be finite numbers.")
         exponent = np.where(largest > 0, np.frexp(largest)[1], _LOWEST_EXPONENT).astype(np.int32)
-        return _two_passes(np.ldexp(rows, -exponent), exponent)
+        return passes(np.ldexp(rows, -exponent), exponent)
 
 
 def _two_passes(rows: Array, exponent: NDArray[np.int32]) -> Moments:
@@ -145,3 +178,13 @@ def _two_passes(rows: Array, exponent: NDArray[np.int32]) -> Moments:
     else:
         scatter -= n * np.outer(rest, rest)
     return Moments(n, shift, rest, scatter, exponent)
+
+
+def _counted_passes(rows: Array, exponent: NDArray[np.int32], count: Array) -> Moments:
+    """Centres on the commonest row, so that equal rows have no scatter at all, and then on the mean."""
+    n, shift = total(count), rows[count.argmax()].copy()
+    centred = rows - shift
+    rest = count @ centred / n
+    centred -= rest
+    scatter = (centred.T * count) @ centred
+    return Moments(n, shift, rest, (scatter + scatter.T) / 2, exponent)
