@@ -97,7 +97,8 @@ def _bound(censored: Censored, z: float, chance: float, own_variance: float = 0)
     (aa, ab), (_, bb) = censored.covariance.tolist()
     slope, spread, freedom = -ab / bb, math.sqrt(aa - ab * ab / bb + own_variance), _freedom(censored)
     quantile = _noncentral_t(freedom, (z + slope) / spread, chance)
-    return censored.fit.mean + censored.fit.sd_ml * (spread * math.sqrt(1 + 1 / freedom) * quantile - slope)
+    reach = float(spread * math.sqrt(1 + 1 / freedom) * quantile - slope)
+    return censored.fit.mean + censored.fit.sd_ml * reach
 
 
 def _noncentral_t(freedom: float, centre: float, chance: float) -> float:

@@ -145,7 +145,8 @@ class _Values:
         typical = math.exp(np.average(np.log(self.variance), weights=self.count))
         peak, width = math.log1p(reml / typical), math.sqrt(2 / self.count.sum())
         edges = np.linspace(math.asinh(-peak / width), math.asinh(30 / width), 49)
-        nodes, parts = (edges[1:] + edges[:-1]) / 2, []
+        nodes = (edges[1:] + edges[:-1]) / 2
+        parts: list[tuple[float, float, float]] = []
         for excess in typical * np.expm1(peak + width * np.sinh(nodes)):
             progress(len(parts) / len(nodes))
             parts.append((*self.weighted(excess)[:2], self.log_likelihood(excess, restricted=True)))
