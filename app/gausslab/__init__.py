@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     )
     from gausslab.core.estimates import Fit, JointFit
     from gausslab.core.moments import Moments
+    from gausslab.core.observations import Observations
     from gausslab.scenario.scenario import Scenario
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "InputError",
     "JointFit",
     "Moments",
+    "Observations",
     "Scenario",
     "__version__",
     "bias",

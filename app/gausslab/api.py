@@ -1,20 +1,27 @@
 """The public functions. They give the same digits as the window and the command line, and import no Qt."""
 
 import os
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gausslab.core.bounds.censored import Censored
+from gausslab.core.bounds.intervals import profile_intervals
 from gausslab.core.estimates import Fit, JointFit, fit_joint, fit_one
+from gausslab.core.intervals import Intervals, intervals
 from gausslab.core.moments import Moments, as_rows
-from gausslab.engine.experiment import Progress, finish
+from gausslab.core.observations import Observations
+from gausslab.core.uncertain import Combined, combine
+from gausslab.engine.experiment import Watcher, finish
 from gausslab.engine.pool import one_blas_thread, open_pool
 from gausslab.errors import InputError
 from gausslab.experiments.commands import COMMANDS, refuse_others
 from gausslab.experiments.data import report as reports
+from gausslab.experiments.data.column_report import Bounds
+from gausslab.experiments.data.selection import Treatment
 from gausslab.experiments.multivariate.covariance import COVARIANCE, AverageCovariance
 from gausslab.experiments.one_sample.convergence import CONVERGENCE, Convergence
 from gausslab.experiments.repeated.bias import MAX_N, Bias, bias_up_to
@@ -22,17 +29,31 @@ from gausslab.experiments.sequential.traces import ENSEMBLE, Sequential
 from gausslab.scenario import storage
 from gausslab.scenario.parameters import Count
 from gausslab.scenario.scenario import Scenario
+from gausslab.tables.roles import default_columns, fittable
 from gausslab.tables.table import ReadOptions, Table
 
 MAX_ROWS = 100_000
 _STOP = Count("stop_at", "", 0, 10**11)
 
 
-def fit(observations: ArrayLike | Moments) -> Fit | JointFit:
-    """Fits a Gaussian: a Fit for shape (N,), a JointFit for (N, D).
+@dataclass(frozen=True)
+class ObservedFit(Fit):
+    """A fit of Observations, with 95% intervals that take them as independent and Gaussian."""
+
+    _: KW_ONLY
+    censored: Bounds
+    intervals: Intervals
+    combined: Combined | None  # from stated uncertainties
+
+
+def fit(observations: ArrayLike | Moments | Observations) -> Fit | JointFit:
+    """Fits a Gaussian: a Fit for shape (N,) or for Observations, a JointFit for (N, D).
 
     Rows that hold NaN or infinity are left out, counted in `missing` and named in `note`.
     """
+    if isinstance(observations, Observations):
+        with one_blas_thread(), np.errstate(all="ignore"):
+            return _fit_observations(observations.checked())
     if isinstance(observations, Moments):
         return fit_one(observations) if observations.dim == 1 else fit_joint(observations)
     rows, left_out = as_rows(observations), np.empty(0, np.intp)
@@ -51,6 +72,17 @@ def fit(observations: ArrayLike | Moments) -> Fit | JointFit:
     )
 
 
+def _fit_observations(observations: Observations) -> ObservedFit:
+    censored = Censored.of(observations)
+    bounds = Bounds(censored.below, censored.above, censored.between)
+    return ObservedFit(
+        **vars(censored.fit),
+        censored=bounds,
+        intervals=intervals(censored.fit) if bounds == Bounds() else profile_intervals(censored),
+        combined=None if observations.uncertainty is None else combine(observations),
+    )
+
+
 def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
     """Reads a data file. Options: sheet, encoding, separator, decimal, header, first_row and last_row."""
     from gausslab.tables.reading import reader  # pandas is slow to import
@@ -60,14 +92,17 @@ def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
 
 
 def report(table: Table, **settings: Any) -> reports.Report:
-    """Fits, intervals and tests for a table's `columns` (all the numeric ones by default)."""
+    """Fits, intervals and findings for a table's `columns` (all that hold measured numbers by default)."""
     if not isinstance(table, Table):
         raise InputError("The data must be a table, as read_table gives.")
-    every = [column.name for column in table.columns if column.name != settings.get("group")]
-    columns = settings.pop("columns", None) or every
     refuse_others(settings, [name for name in reports.READS if name != "data"])
-    with open_pool() as pool:
-        return reports.report(Scenario().but(data=table, columns=columns, **settings), pool)
+    columns = settings.pop("columns", None)
+    scenario = Scenario().but(data=table, columns=columns or fittable(table)[:1], **settings)
+    if not columns:
+        every = default_columns(table, Treatment.of(scenario).roles)
+        scenario = scenario.but(columns=[name for name in every if name != scenario.group])
+    with open_pool() as pool, np.errstate(all="ignore"):
+        return reports.report(scenario, pool)
 
 
 def load_scenario(path: str | os.PathLike[str]) -> Scenario:
@@ -89,7 +124,7 @@ def run(name: str, scenario: Scenario, *, threads: int | None = None, stop_at: i
 
 
 def bias(
-    *, max_n: int | None = None, threads: int | None = None, progress: Progress | None = None, **settings: Any
+    *, max_n: int | None = None, threads: int | None = None, progress: Watcher | None = None, **settings: Any
 ) -> Bias:
     """Averages the estimators over `repeats` samples of size `n`, or of every size from `n` to `max_n`."""
     scenario = COMMANDS["bias"].scenario(settings)
@@ -100,20 +135,18 @@ def bias(
     return finish(bias_up_to(end), scenario, threads, progress)
 
 
-def converge(*, threads: int | None = None, progress: Progress | None = None, **settings: Any) -> Convergence:
+def converge(*, threads: int | None = None, progress: Watcher | None = None, **settings: Any) -> Convergence:
     """Follows one stream to `max_n` observations."""
     return finish(CONVERGENCE, COMMANDS["converge"].scenario(settings), threads, progress)
 
 
-def sequential(
-    *, threads: int | None = None, progress: Progress | None = None, **settings: Any
-) -> Sequential:
+def sequential(*, threads: int | None = None, progress: Watcher | None = None, **settings: Any) -> Sequential:
     """Running ML and Robbins–Monro over `n` observations: by default one run, with gain 1/n."""
     return finish(ENSEMBLE, COMMANDS["sequential"].scenario(settings), threads, progress)
 
 
 def multivariate(
-    *, threads: int | None = None, progress: Progress | None = None, **settings: Any
+    *, threads: int | None = None, progress: Watcher | None = None, **settings: Any
 ) -> AverageCovariance:
     """Averages the covariance estimates over `repeats` samples of size `n` in `dim` dimensions."""
     typed = {"structure": "typed"} if "covariance" in settings else {}

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import scipy
 
-from gausslab.core.censored import Censored
+from gausslab.core.bounds.censored import Censored
 from gausslab.core.covariance import autoregressive
 from gausslab.core.incomplete import fit_incomplete
 from gausslab.core.observations import Observations

@@ -7,12 +7,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, stats
 
 from gausslab.core import likelihood
-from gausslab.core.censored import Censored, terms
-from gausslab.core.censored_intervals import approximate_tolerance, profile_intervals, share_beyond
-from gausslab.core.censored_normality import goodness_of_fit
+from gausslab.core.bounds.censored import Censored, terms
+from gausslab.core.bounds.goodness import goodness_of_fit
+from gausslab.core.bounds.intervals import approximate_tolerance, profile_intervals, share_beyond
 from gausslab.core.estimates import fit_one
 from gausslab.core.intervals import intervals, tolerance
-from gausslab.core.lognormal import fit_lognormal
+from gausslab.core.lognormal import in_data_units, logarithms
 from gausslab.core.moments import Moments
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
@@ -208,12 +208,12 @@ def test_the_lognormal_fit_is_in_the_units_of_the_data():
         law, exact = stats.lognorm(sd, scale=math.exp(mean)), data.low == data.high
         return data.count @ np.log(np.where(exact, law.pdf(data.low), law.cdf(data.high) - law.cdf(data.low)))
 
-    ours, top = fit_lognormal(data), best(by_scipy, 0, 1)
-    assert_allclose([ours.logarithms.fit.mean, ours.logarithms.fit.sd_ml], top.x, rtol=1e-6)
-    assert_allclose(ours.log_likelihood, -top.fun)
+    ours, top = Censored.of(logarithms(data)).fit, best(by_scipy, 0, 1)
+    assert_allclose([ours.mean, ours.sd_ml], top.x, rtol=1e-6)
+    assert_allclose(in_data_units(ours.log_likelihood, logarithms(data)), -top.fun)
     for cell in ("0", "<0", "-1"):
         with pytest.raises(InputError, match="above 0"):
-            fit_lognormal(parsed(["1", "2", cell]))
+            logarithms(parsed(["1", "2", cell]))
 
 
 def test_other_shapes_are_rejected_where_the_data_allow_a_test():

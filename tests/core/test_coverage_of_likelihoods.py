@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.special import ndtr, ndtri
 
-from gausslab.core.censored import Censored
-from gausslab.core.censored_intervals import approximate_tolerance, profile_intervals, share_beyond
-from gausslab.core.censored_normality import goodness_of_fit
+from gausslab.core.bounds.censored import Censored
+from gausslab.core.bounds.goodness import goodness_of_fit
+from gausslab.core.bounds.intervals import approximate_tolerance, profile_intervals, share_beyond
 from gausslab.core.incomplete import fit_incomplete
 from gausslab.core.observations import Observations
 from gausslab.core.uncertain import combine
@@ -62,5 +62,5 @@ def test_the_joint_mean_when_gaps_depend_on_another_column(n, dim):
     for _ in range(500):
         x = 0.6 * random.normal(size=(dim, n)) + 0.8 * random.normal(size=n)
         x[1:][random.random((dim - 1, n)) < ndtr(1.5 * x[0] - 1)] = np.nan
-        covered.append([holds(interval) for interval in fit_incomplete(list(x)).mean_interval])
+        covered.append([holds(interval) for interval in fit_incomplete(list(x)).mean_interval()])
     assert np.mean(covered, axis=0).min() >= 0.92

@@ -58,7 +58,7 @@ def test_the_fit_is_the_top_of_the_naive_likelihood_and_the_interval_has_its_cur
     ]
     variance, n = np.linalg.inv(np.array(bend) / 4e-8).diagonal()[:3], (~np.isnan(rows)).sum(axis=0)
     expected = stats.t.interval(0.95, n - 3, ours.fit.mean, np.sqrt(variance * n / (n - 3)))
-    assert_allclose(ours.mean_interval.T, expected, atol=1e-5)
+    assert_allclose(ours.mean_interval().T, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(("noise", "kept"), [(1, 0.5), (1, 0.004), (1e-4, 0.5)])
@@ -71,7 +71,7 @@ def test_one_column_with_gaps_gives_the_regression_estimates(noise, kept):
     ours = fit_incomplete([x, np.where(seen, y, NA)])
     assert_allclose(ours.fit.mean, [x.mean(), intercept + slope * x.mean()], atol=1e-8)
     assert_allclose(ours.fit.covariance_ml[1], [slope * x.var(), residual + slope**2 * x.var()], rtol=1e-8)
-    assert_allclose(ours.mean_interval[0], stats.t.interval(0.95, 2999, x.mean(), stats.sem(x)), rtol=1e-5)
+    assert_allclose(ours.mean_interval()[0], stats.t.interval(0.95, 2999, x.mean(), stats.sem(x)), rtol=1e-5)
 
 
 def test_counts_offsets_and_scales():
@@ -79,7 +79,7 @@ def test_counts_offsets_and_scales():
     ours, expanded = fit_incomplete(list(rows.T), count), fit_incomplete(list(np.repeat(rows, count, 0).T))
     assert ours.by_em and (ours.fit.n, ours.fit.missing) == (expanded.fit.n, expanded.fit.missing)
     assert_allclose(ours.fit.covariance_ml, expanded.fit.covariance_ml, rtol=1e-10)
-    assert_allclose(ours.mean_interval, expanded.mean_interval, rtol=1e-9)
+    assert_allclose(ours.mean_interval(), expanded.mean_interval(), rtol=1e-9)
     assert_allclose(fit_incomplete(list(rows.T), count * 1e12).fit.sd_ml, ours.fit.sd_ml, rtol=1e-10)
     scale = np.array([1, 3e160, 3e-170])
     moved = fit_incomplete(list((rows * scale + [4e12, 0, 0]).T), count).fit
@@ -94,7 +94,9 @@ def test_complete_rows_keep_their_digits_and_get_t_intervals():
         ours = fit_incomplete(list(np.vstack([extra, rows]).T), complete_rows=asked)
         assert (ours.by_em, ours.reason, ours.fit.missing) == (False, "", len(extra))
         assert_array_equal(ours.fit.covariance_unbiased, plain.covariance_unbiased)
-        assert_allclose(ours.mean_interval.T, stats.t.interval(0.95, 29, rows.mean(axis=0), stats.sem(rows)))
+        assert_allclose(
+            ours.mean_interval().T, stats.t.interval(0.95, 29, rows.mean(axis=0), stats.sem(rows))
+        )
     with pytest.raises(InputError, match="equal length"):
         fit_incomplete([np.zeros(2), np.zeros(3)])
 

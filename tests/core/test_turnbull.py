@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
+from gausslab.core.bounds.turnbull import turnbull
 from gausslab.core.observations import Observations
-from gausslab.core.turnbull import turnbull
 from tests.core.bounds import INF, limited, mixed, parsed
 
 

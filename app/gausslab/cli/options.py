@@ -8,7 +8,7 @@ import click
 from gausslab.engine.pool import THREADS
 from gausslab.errors import InputError
 from gausslab.experiments.commands import COMMANDS
-from gausslab.scenario.parameters import Choice, Count, Matrix, Parameter, Switch
+from gausslab.scenario.parameters import Choice, Count, Matrix, Parameter, Role, Switch
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Typed(click.ParamType[Any]):
     def __init__(self, parameter: Parameter) -> None:
         self.parameter = parameter
-        self.name = {Count: "count", Matrix: "matrix"}.get(type(parameter), "number")
+        self.name = {Count: "count", Matrix: "matrix", Role: "name"}.get(type(parameter), "number")
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str | None:
         return "|".join(self.parameter.options) if isinstance(self.parameter, Choice) else None
@@ -34,7 +34,7 @@ def flag(name: str, parameter: Parameter, default: object = None) -> Callable[[F
     option, text = "--" + name.replace("_", "-"), parameter.help.replace("Left blank", "By default")
     if isinstance(parameter, Switch):
         return click.option(option, is_flag=True, default=None, help=text)
-    shown = f"  [default: {parameter.text(default)}]".replace("\n", "; ") if default is not None else ""
+    shown = f"  [default: {parameter.text(default)}]".replace("\n", "; ") if default not in (None, "") else ""
     return click.option(option, type=Typed(parameter), help=text + shown)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from gausslab.core.tallies import Estimate
 from gausslab.digits import number, with_error
-from gausslab.engine.experiment import Progress
+from gausslab.engine.experiment import Watcher
 from gausslab.version import __version__
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -70,7 +70,7 @@ def beside_theory(estimate: Estimate[float]) -> str:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator[Watcher]:
     """It appears after half a second, and only on a terminal."""
     began, bar = time.perf_counter(), None
 

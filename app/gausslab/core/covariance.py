@@ -83,14 +83,12 @@ def shrink(covariance_ml: Array, n: int) -> tuple[Array, float]:
     return (1 - weight) * covariance_ml + weight * level * np.eye(dim), weight
 
 
-def shrink_correlations(covariance_ml: Array, n: int) -> tuple[Array, float]:
-    """`shrink` on the correlations: (1−w)Σ_ML + w diag(Σ_ML), and w. It suits columns in different units.
+def shrink_correlations(covariance_ml: Array, n: int) -> tuple[Array, Array]:
+    """`shrink` on the correlations, for columns in different units: (1−w)Σ_ML + w diag(Σ_ML), and w.
 
-    The variances stay as they are, so a column without spread stays singular.
+    It takes one matrix or a batch (..., D, D), whose variances must be above 0.
     """
-    varies = covariance_ml.diagonal() > 0
-    sd = np.sqrt(covariance_ml.diagonal()[varies])
-    weight = float(shrinkage(covariance_ml[np.ix_(varies, varies)] / sd / sd[:, None], n)) if len(sd) else 1.0
-    shrunk = (1 - weight) * covariance_ml
-    np.fill_diagonal(shrunk, covariance_ml.diagonal())
-    return shrunk, weight
+    sd = np.sqrt(np.einsum("...ii->...i", covariance_ml))
+    weight = shrinkage(covariance_ml / sd[..., None] / sd[..., None, :], n)
+    kept = np.where(np.eye(sd.shape[-1], dtype=bool), 1, 1 - weight[..., None, None])
+    return kept * covariance_ml, weight

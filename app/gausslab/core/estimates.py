@@ -28,6 +28,11 @@ class Fit:
     missing: int = 0
 
     @property
+    def sd(self) -> float:
+        """The corrected one, where there is one."""
+        return self.sd_ml if math.isnan(self.sd_corrected) else self.sd_corrected
+
+    @property
     def degenerate(self) -> bool:
         """Without spread the likelihood grows without bound as σ² → 0."""
         return not self.sd_ml > 0

@@ -25,9 +25,20 @@ _WORK = 100_000_000  # those entries, times the iterations allowed
 @dataclass(frozen=True, eq=False)
 class Incomplete:
     fit: JointFit  # `n` counts the rows used, and `missing` the others
-    mean_interval: Array  # (D, 2)
+    mean_error: Array  # (D,): each mean's standard error, and its degrees of freedom
+    freedom: Array
     by_em: bool = False  # otherwise it is the fit of the complete rows
     reason: str = ""  # why rows with some values were left out
+
+    @staticmethod
+    def of_complete_rows(fit: JointFit, reason: str = "") -> "Incomplete":
+        error = fit.sd_ml / np.sqrt(max(fit.n - 1, 1))
+        return Incomplete(fit, error, np.full(len(error), fit.n - 1.0), reason=reason)
+
+    def mean_interval(self, level: float = 0.95) -> Array:
+        """Student's, with shape (D, 2)."""
+        reach = self.mean_error * [t_factor(int(degrees) + 1, level) for degrees in self.freedom]
+        return np.column_stack([self.fit.mean - reach, self.fit.mean + reach])
 
 
 class _NoFitError(Exception):
@@ -38,7 +49,6 @@ def fit_incomplete(
     columns: Sequence[Array],
     count: Array | None = None,
     names: Sequence[str] = (),
-    level: float = 0.95,
     complete_rows: bool = False,
     progress: Progress = unwatched,
 ) -> Incomplete:
@@ -53,24 +63,17 @@ def fit_incomplete(
     if not complete_rows and (used & ~complete).any():
         kept = rows if used.all() else rows.compress(used, axis=1)
         try:
-            result = _fit_by_em(kept, None if count is None else weight[used], names, level, progress)
+            result = _fit_by_em(kept, None if count is None else weight[used], names, progress)
             return replace(result, fit=replace(result.fit, missing=total(weight[~used])))
         except _NoFitError as error:
             reason = f"Only complete rows are used: {error}."
     kept = rows if complete.all() else rows.compress(complete, axis=1)
     moments = Moments.of(np.ascontiguousarray(kept.T), None if count is None else weight[complete])
     fit = fit_joint(moments, names, total(weight[~complete]))
-    return Incomplete(fit, mean_intervals(fit, level), reason=reason)
+    return Incomplete.of_complete_rows(fit, reason)
 
 
-def mean_intervals(fit: JointFit, level: float = 0.95) -> Array:
-    """Student's interval for each mean of a fit to complete rows, (D, 2): x̄ ± t σ_ML/√(N−1)."""
-    return _around(fit.mean, t_factor(fit.n, level) * fit.sd_ml / np.sqrt(max(fit.n - 1, 1)))
-
-
-def _fit_by_em(
-    columns: Array, count: Array | None, names: Sequence[str], level: float, progress: Progress
-) -> Incomplete:
+def _fit_by_em(columns: Array, count: Array | None, names: Sequence[str], progress: Progress) -> Incomplete:
     """From columns (D, N), every row of which has a value and a count above 0."""
     dim, seen = len(columns), np.isfinite(columns)
     _check_layout(seen, names)
@@ -115,10 +118,7 @@ def _fit_by_em(
     )
     # A column with gaps is in effect regressed on the others, and each coefficient costs a degree of freedom.
     freedom = np.maximum(sizes - np.where(seen.all(axis=1), 1, dim), 1)
-    factor = np.array([t_factor(int(degrees) + 1, level) for degrees in freedom])
-    return Incomplete(
-        fit, _around(fit.mean, factor * sd * np.sqrt(mean_variance * sizes / freedom)), by_em=True
-    )
+    return Incomplete(fit, sd * np.sqrt(mean_variance * sizes / freedom), freedom, by_em=True)
 
 
 def _check_layout(seen: Flags, names: Sequence[str]) -> None:
@@ -179,7 +179,3 @@ def _ascend(patterns: Patterns, local: Local, step: Array) -> Local | None:
             if trial.log_likelihood > local.log_likelihood or np.abs(step).max() < 1e-3:
                 return trial
     return None
-
-
-def _around(mean: Array, reach: Array) -> Array:
-    return np.column_stack([mean - reach, mean + reach])

@@ -119,10 +119,13 @@ def tolerance_factors(n: int, content: float, level: float) -> tuple[float, floa
 
 def share_outside(fit: Fit, low: float, high: float) -> tuple[float, float]:
     """The share beyond the limits: under the ML Gaussian, and as the predictive t expects it."""
-    if fit.degenerate:
+    if fit.degenerate or fit.n < 2:
         return math.nan, math.nan
     gaps = np.array([low - fit.mean, fit.mean - high])
-    predictive = scipy.special.stdtr(fit.n - 1, gaps / (fit.sd_corrected * math.sqrt(1 + 1 / fit.n)))
+    sd = (
+        fit.sd_corrected if fit.sd_corrected > 0 else fit.sd_ml * math.sqrt(fit.n / (fit.n - 1))
+    )  # with bounds
+    predictive = scipy.special.stdtr(fit.n - 1, gaps / (sd * math.sqrt(1 + 1 / fit.n)))
     return float(normal_distribution(gaps / fit.sd_ml).sum()), float(predictive.sum())
 
 

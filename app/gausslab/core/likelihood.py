@@ -1,7 +1,7 @@
 """Density, log-likelihood, score and confidence contours of the Gaussian (PRML 1.2.4, 2.3.4)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Protocol
 
@@ -47,6 +47,35 @@ class ExactSurface:
 
     def contour(self, level: float) -> tuple[Array, Array]:
         return contour(self.fit, level)
+
+
+@dataclass(frozen=True)
+class Shifted:
+    """A surface whose means are measured from `origin`."""
+
+    surface: Surface
+    origin: float
+
+    @property
+    def fit(self) -> Fit:
+        return replace(self.surface.fit, mean=self.surface.fit.mean - self.origin)
+
+    def log_likelihood(self, mean: ArrayLike, variance: ArrayLike) -> Array:
+        return self.surface.log_likelihood(np.add(mean, self.origin), variance)
+
+    def score(self, mean: float, variance: float) -> tuple[float, float]:
+        return self.surface.score(mean + self.origin, variance)
+
+    def uphill(self, mean: float, variance: float) -> tuple[float, float]:
+        mean, variance = self.surface.uphill(mean + self.origin, variance)
+        return mean - self.origin, variance
+
+    def best_variance(self, mean: float) -> float:
+        return self.surface.best_variance(mean + self.origin)
+
+    def contour(self, level: float) -> tuple[Array, Array]:
+        means, variances = self.surface.contour(level)
+        return means - self.origin, variances
 
 
 def log_density(x: ArrayLike, mean: float, sd: float) -> Array:

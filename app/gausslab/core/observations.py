@@ -39,6 +39,11 @@ class Observations:
     def missing(self) -> NDArray[np.bool_]:
         return np.isnan(self.low)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether each row is one exact value, if it is not missing."""
+        return self.high is None and self.count is None
+
     @cached_property
     def values(self) -> Array:
         """The exact values, with NaN for the others."""

@@ -56,7 +56,9 @@ def power_sums(values: Array, order: int = 2) -> Array:
     return np.array(sums)
 
 
-def average(sums: Array, count: ArrayLike, theory: ArrayLike, variance: ArrayLike = np.nan) -> Estimate[Array]:
+def average(
+    sums: Array, count: ArrayLike, theory: ArrayLike, variance: ArrayLike = np.nan
+) -> Estimate[Array]:
     """E[u], with the exact Var(u) where that is known.
 
     A few repetitions often show too little of their spread. Their error is therefore at least the exact

@@ -7,11 +7,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
+from gausslab.core.progress import Progress, unwatched
 from gausslab.errors import InputError
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Share = Callable[[float], None]  # told how much is done, from 0 to 1; it may raise to cancel
 
 _PATIENCE = 0.02  # seconds, within which a small table's fit counts as immediate
 
@@ -27,11 +27,11 @@ class Pending(InputError):
 class Cache:
     """Keeps the latest result of each function, and computes on the calling thread."""
 
-    def __init__(self, progress: Share = lambda _: None) -> None:
+    def __init__(self, progress: Progress = unwatched) -> None:
         self._progress = progress
         self._results: dict[object, tuple[object, Any]] = {}
 
-    def get(self, compute: Callable[Concatenate[Share, P], T], *given: P.args, **named: P.kwargs) -> T:
+    def get(self, compute: Callable[Concatenate[Progress, P], T], *given: P.args, **named: P.kwargs) -> T:
         if compute not in self._results or self._results[compute][0] != (given, named):
             self._results[compute] = (given, named), compute(self._progress, *given, **named)
         result: T = self._results[compute][1]
@@ -54,7 +54,7 @@ class BackgroundCache(Cache):
         self._fits: dict[object, _Fit] = {}
         self._paused = False
 
-    def get(self, compute: Callable[Concatenate[Share, P], T], *given: P.args, **named: P.kwargs) -> T:
+    def get(self, compute: Callable[Concatenate[Progress, P], T], *given: P.args, **named: P.kwargs) -> T:
         fit = self._fits.get(compute)
         if fit is None or fit.arguments != (given, named):
             self._cancel(compute)

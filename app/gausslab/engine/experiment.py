@@ -12,7 +12,7 @@ from gausslab.engine.pool import Pool, open_pool
 from gausslab.scenario.clocks import LENGTHS, Clock
 from gausslab.scenario.scenario import Scenario
 
-Progress = Callable[[float, float], None]  # done, total; it may raise to cancel
+Watcher = Callable[[float, float], None]  # done, total; it may raise to cancel
 
 
 class Run(Protocol):
@@ -75,7 +75,7 @@ def finish(
     experiment: Experiment[S],
     scenario: Scenario,
     threads: int | None = None,
-    progress: Progress | None = None,
+    progress: Watcher | None = None,
     stop_at: int | None = None,
 ) -> S:
     """The last snapshot, or the one after `stop_at` items."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from gausslab.engine.experiment import Experiment
 from gausslab.errors import InputError
+from gausslab.experiments.data.joint import JOINT_DATA
 from gausslab.experiments.data.selection import DATA
 from gausslab.experiments.multivariate.covariance import COVARIANCE
 from gausslab.experiments.one_sample.convergence import CONVERGENCE
@@ -24,7 +25,7 @@ class Command:
     @property
     def keywords(self) -> dict[str, str]:
         """The setting behind each. A command neither takes a table nor draws a pair of coordinates."""
-        reads = (name for name in self.experiment.reads if name not in DATA + IN_VIEW)
+        reads = (name for name in self.experiment.reads if name not in DATA + JOINT_DATA + IN_VIEW)
         return {self.renamed.get(name, name): name for name in reads}
 
     def scenario(self, given: Mapping[str, Any]) -> Scenario:

@@ -10,7 +10,8 @@ from gausslab.core.arrays import Array
 from gausslab.core.covariance import autoregressive, equal_correlation, split
 from gausslab.engine.experiment import Inputs
 from gausslab.errors import InputError
-from gausslab.experiments.data.selection import DATA, all_columns, first_column
+from gausslab.experiments.data.joint import JOINT_DATA, all_columns
+from gausslab.experiments.data.selection import DATA, first_column
 from gausslab.scenario.scenario import FAR, MAX_DIM, Scenario
 
 MAX_ASSUMED_N = 10_000  # samples simulated for the user's data are no larger; the bias is 0.01% by then
@@ -19,7 +20,8 @@ MAX_ASSUMED_N = 10_000  # samples simulated for the user's data are no larger; t
 TRUTH = (*DATA, "mean", "variance")
 IN_VIEW = ("across", "up")
 JOINT_TRUTH = (
-    *TRUTH,
+    *JOINT_DATA,
+    *("mean", "variance"),
     *("second_mean", "second_variance", "structure", "dim", "correlation", "covariance", "n"),
     *IN_VIEW,
 )
@@ -34,6 +36,7 @@ class Truth:
     n: int
     name: str = "x"
     assumed: bool = False  # fitted to data, where there is no truth
+    bounded: bool = False  # the data have bounds, which simulated samples do not
 
     @property
     def sd(self) -> float:
@@ -61,6 +64,7 @@ class JointTruth:
     names: tuple[str, ...]
     pair: list[int]  # the two coordinates in view, from 0
     assumed: bool = False
+    bounded: bool = False
 
     @property
     def dim(self) -> int:
@@ -106,11 +110,13 @@ def truth_of(inputs: Inputs, n: int | None = None) -> Truth:
     """`n` is the sample size, for an experiment that does not read the setting."""
     if inputs.data is None:
         return Truth(inputs.mean, inputs.variance, n or inputs.n)
-    fit = first_column(inputs).fit
+    data = first_column(inputs)
+    fit = data.fit
     if fit.degenerate:
         raise InputError(fit.note)
-    _check_scale(np.array(fit.variance_unbiased))
-    return Truth(fit.mean, fit.variance_unbiased, min(fit.n, MAX_ASSUMED_N), inputs.columns[0], assumed=True)
+    variance = fit.variance_ml if data.censored else fit.variance_unbiased
+    _check_scale(np.array(variance))
+    return Truth(fit.mean, variance, min(fit.n, MAX_ASSUMED_N), data.name, True, data.has_bounds)
 
 
 def joint_truth_of(inputs: Inputs) -> JointTruth:
@@ -147,13 +153,15 @@ def _fitted(inputs: Inputs) -> JointTruth:
     dim = len(inputs.columns)
     if not 2 <= dim <= MAX_DIM:
         raise InputError(f"Tick from 2 to {MAX_DIM} columns to see them together.")
-    fit = all_columns(inputs).joint
+    data = all_columns(inputs)
+    fit = data.fit
     if not (fit.sd_ml > 0).all():
         raise InputError(fit.note)
-    variance = fit.covariance_unbiased.diagonal()
+    variance = np.fmax(fit.covariance_unbiased, fit.covariance_ml).diagonal()  # corrected, where it can be
     _check_scale(variance)
     n = min(fit.n, MAX_ASSUMED_N)
-    return JointTruth(fit.mean, variance, fit.correlation, n, inputs.columns, pair_of(inputs, dim), True)
+    pair, bounded = pair_of(inputs, dim), data.obstacle == "bounds"
+    return JointTruth(fit.mean, variance, fit.correlation, n, inputs.columns, pair, True, bounded)
 
 
 def _check_scale(variance: Array) -> None:

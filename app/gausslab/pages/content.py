@@ -1,16 +1,16 @@
 """What a page can put on screen besides a drawing, as plain values."""
 
-from functools import partial
-from gausslab.errors import InputError
-from gausslab.scenario.scenario import PARAMETERS, Scenario
-from gausslab.tables.roles import Question
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from gausslab.core.tallies import Estimate
 from gausslab.digits import number, with_error
+from gausslab.errors import InputError
 from gausslab.pages.drawing import Drawing
+from gausslab.scenario.scenario import PARAMETERS, Scenario
+from gausslab.tables.roles import Question
 
 
 class Measured(NamedTuple):

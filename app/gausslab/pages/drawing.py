@@ -40,6 +40,7 @@ class Axis:
     log: bool = False
     origin: float = 0.0  # what the values are measured from
     whole: bool = False  # ticks only at whole numbers
+    lowest: float = -math.inf  # no ticks below this
     names: tuple[str, ...] | None = None  # ticks at 0, 1, 2, … with these texts
 
     @property
@@ -70,6 +71,7 @@ class Mark:
     legend: bool = True
     link: str = ""  # marks with one link highlight each other's points
     grip: Grip | None = None
+    pinned: bool = False  # a point beyond the axes is drawn at their edge
     falls: bool = False  # drops in from the top when it moves
 
     def looks_like(self, other: "Mark") -> bool:

@@ -9,7 +9,7 @@ from gausslab.engine.scheduler import Frame
 from gausslab.experiments.truth import JointTruth
 from gausslab.pages import marks
 from gausslab.pages.drawing import Axis, Drawing, Style, spanning
-from gausslab.pages.marks import TRUTH, wash
+from gausslab.pages.marks import CORRECTED, ML, TRUTH, wash
 from gausslab.pages.page import left_blank
 from gausslab.scenario.scenario import Scenario
 
@@ -43,6 +43,13 @@ def outline(drawing: Drawing, name: str, mean: Array, covariance: Array, share: 
     drawing.line(f"{name} {percent(share)}", x, y, style)
 
 
+def fitted_outlines(drawing: Drawing, mean: Array, ml: Array, corrected: Array, share: float) -> None:
+    """With gaps or bounds there is no corrected estimate."""
+    outline(drawing, "ML", mean, ml, share, ML)
+    if np.isfinite(corrected).all():
+        outline(drawing, "Corrected", mean, corrected, share, CORRECTED)
+
+
 def true_ellipse(drawing: Drawing, truth: JointTruth, share: float) -> None:
     mean, covariance = truth.centre[truth.pair], truth.in_view(truth.covariance)
     x, y = ellipse(mean, covariance, share)
@@ -56,7 +63,7 @@ def inherited(_: Frame, scenario: Scenario) -> dict[str, float]:
 
 def controls(*experiment: str) -> dict[str, tuple[str, ...]]:
     return {
-        "Data": ("source", "columns"),
+        "Data": ("source", "columns", "detection_limit"),
         "Experiment": (*experiment, "seed"),
         "True distribution": (*SHAPE_CONTROLS, "mean", "second_mean"),
     }

@@ -34,6 +34,7 @@ ROLES = {  # of estimators
     "robust": Style("robust", dash=(6, 2), symbol="star"),
 }
 
+DATA_CONTROLS = ("source", "column", "detection_limit")
 TRUTH_CONTROLS = ("mean", "variance")
 _Z = np.sinh(np.linspace(-1.6, 1.6, 101)) * 1.9  # to ±4.5σ, closest where the curve bends most
 
@@ -56,6 +57,8 @@ def truth_text(truth: Truth | JointTruth, value: float, scale: float = math.nan)
 
 
 def assuming(truth: Truth | JointTruth, title: str) -> str:
+    if truth.bounded:
+        return f"{title}, assuming the fit and no bounds"
     return f"{title}, assuming the fitted Gaussian" if truth.assumed else title
 
 
@@ -83,6 +86,9 @@ def bell(drawing: Drawing, name: str, mean: float, sd: float, style: Style, **op
 
 
 def fitted_bells(drawing: Drawing, mean: float, sd_ml: float, sd_corrected: float, **options: bool) -> None:
+    if math.isnan(sd_corrected) and sd_ml > 0:  # bounds or gaps: the fit is not a sum divided by N
+        bell(drawing, "ML", mean, sd_ml, ML, **options)
+        return
     for name, sd, style in (("ML (÷ N)", sd_ml, ML), ("Corrected (÷ N−1)", sd_corrected, CORRECTED)):
         bell(drawing, name, mean, sd, style, **options)
 
@@ -112,7 +118,11 @@ def sample_points(
             remove=lambda scenario, index: change(scenario, np.delete(points, index)),
         )
         drawing.add = lambda scenario, x, _: change(scenario, np.r_[points, x])
-    name = "Points" if len(points) == sample.fit.n else f"{len(points):,} of the points"
+    name = (
+        "Points"
+        if len(points) + len(sample.bounds) == (len(sample.data) if sample.data else sample.fit.n)
+        else f"{len(points):,} of the points"
+    )
     drawing.dots(name, points, 0, point_style(len(points)), grip=grip, link="points", legend=legend)
 
 

@@ -113,7 +113,9 @@ class Entry(Parameter):
     """Two names and a value."""
 
     def checked(self, value: object) -> tuple[object, ...]:
-        if not (isinstance(value, list | tuple) and len(value) == 3 and all(isinstance(v, str) for v in value[:2])):
+        if not (
+            isinstance(value, list | tuple) and len(value) == 3 and all(isinstance(v, str) for v in value[:2])
+        ):
             raise self.refuse("a column, a setting and a value", value)
         return tuple(value)
 

@@ -12,7 +12,19 @@ from gausslab.core.covariance import equal_correlation, split
 from gausslab.core.estimators import OPTIONAL
 from gausslab.core.populations import POPULATIONS
 from gausslab.errors import InputError
-from gausslab.scenario.parameters import Choice, Count, Entry, Many, Matrix, Name, Parameter, Real, Role, Switch
+from gausslab.scenario.parameters import (
+    Choice,
+    Count,
+    Entry,
+    Many,
+    Matrix,
+    Name,
+    Parameter,
+    Real,
+    Role,
+    Switch,
+)
+from gausslab.tables.roles import fittable, has_bounds, lacks_a_limit
 from gausslab.tables.table import Table
 
 T = TypeVar("T")
@@ -27,7 +39,8 @@ VIEWS = (  # the ids of the pages, in the order of their tabs
     *("bias-average", "bias-samples", "bias-histograms", "bias-curves", "bias-intervals"),
     *("sequential-traces", "sequential-runs", "sequential-root", "convergence"),
     *("multivariate-sample", "multivariate-matrices", "multivariate-average", "multivariate-spectrum"),
-    *("multivariate-sequential", "data-fit", "data-estimates", "data-columns", "data-groups"),
+    "multivariate-sequential",
+    *("data-fit", "data-order", "data-estimates", "data-columns", "data-groups"),
 )
 
 
@@ -59,7 +72,7 @@ def _with_bounds(scenario: "Scenario") -> bool:
 
 
 def _lacks_a_limit(scenario: "Scenario") -> bool:
-    return scenario.data is not None and lacks_a_limit(scenario.data, scenario.columns)
+    return scenario.data is not None and lacks_a_limit(scenario.data, scenario.columns[:1])
 
 
 def _typed(scenario: "Scenario") -> bool:
@@ -242,7 +255,8 @@ class Scenario:
         "Qualifiers", "The column of <, > or U that marks a value as a bound."),
         shown=_with_data, reset_by="column")
     upper_end: str = _declare("", _role(
-        "Upper ends", "The column that holds each interval's upper end."), shown=_with_data, reset_by="column")
+        "Upper ends", "The column that holds each interval's upper end."),
+        shown=_with_data, reset_by="column")
     detection_limit: float | None = _declare(None, Real(
         "Detection limit", "What a cell such as ND is below.", -1e308, 1e308, blank="none"),
         shown=_lacks_a_limit, reset_by="column")
@@ -303,7 +317,7 @@ class Scenario:
     def _check_data(self, data: Table) -> None:
         if not isinstance(data, Table):
             raise InputError("The data must be a table, as read_table gives.")
-        numeric = dict.fromkeys(column.name for column in data.columns)
+        numeric = dict.fromkeys(fittable(data))
         if not self.columns or len(set(self.columns)) < len(self.columns):
             raise InputError("Choose at least one column, and each only once.")
         listed = ", ".join(list(numeric)[:12]) + (", …" if len(numeric) > 12 else "")

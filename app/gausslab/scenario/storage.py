@@ -25,7 +25,9 @@ SUFFIX = ".gausslab"
 FORMAT = 2
 _PARTS = ("high", "count", "uncertainty")  # of a column's observations, beside their low ends
 # Format 1 fitted each column alone as it stood, and several on their complete rows.
-_AS_IN_FORMAT_1 = dict.fromkeys(("count", "uncertainty", "qualifier", "upper_end"), "none") | {"complete_rows": True}
+_AS_IN_FORMAT_1 = dict.fromkeys(("count", "uncertainty", "qualifier", "upper_end"), "none") | {
+    "complete_rows": True
+}
 _MANIFEST = "scenario.json"
 _MAX_MANIFEST, _MAX_DATA = 200 * 10**6, 16 * 10**9  # bytes, unpacked
 _TEXT, _NUMBER = Name("A name", ""), Count("A count", "", 0, 2**63)
@@ -89,13 +91,17 @@ def _load(archive: zipfile.ZipFile) -> Saved:
     if paused is not None:
         paused = {clock.value: _NUMBER.checked(paused[clock]) for clock in Clock if clock in paused}
     earlier = _AS_IN_FORMAT_1 if manifest["format"] == 1 and table else {}
-    return Saved(Scenario().but(**earlier | manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"]))
+    return Saved(
+        Scenario().but(**earlier | manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"])
+    )
 
 
 def _describe(table: Table) -> dict[str, object]:
     return {
         "name": table.name,
-        "columns": [{"name": column.name, "unit": column.unit, "parts": _parts(column)} for column in table.columns],
+        "columns": [
+            {"name": column.name, "unit": column.unit, "parts": _parts(column)} for column in table.columns
+        ],
         "labels": [{"name": labels.name, "levels": labels.levels} for labels in table.labels],
         "omissions": [asdict(omission) for omission in table.omissions],
         "options": asdict(table.options),

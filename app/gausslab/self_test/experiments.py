@@ -112,7 +112,7 @@ def _joint_path(name: str) -> None:
 def _column_report(name: str) -> None:
     report = api.run(name, _michelson())
     expect_close([report.fit.mean, report.fit.sd_corrected], [852.4, 79.0105478190518])
-    expect_close(report.intervals.mean, [836.7226, 868.0774], 1e-4)
+    expect_close(report.textbook.intervals.mean, [836.7226, 868.0774], 1e-4)
     expect_close([report.shape.shapiro.statistic, report.shape.shapiro.p], [0.9881, 0.5137], 1e-3)
 
 
@@ -122,13 +122,19 @@ def _distribution(name: str) -> None:
     expect_close(result.ordered[[0, -1]] + result.origin, [620, 1070])
 
 
+def _row_order(name: str) -> None:
+    result = api.run(name, _michelson())
+    expect_close(result.observations.low[:3], [850, 740, 900])
+    expect_close(result.blocks[2], [909, 856, 845, 820.5, 831.5])
+
+
 def _scatter(name: str) -> None:
     fit = api.run(name, _penguins()).report.fit
     expect_close([fit.n, fit.correlation[0, 1]], [342, 0.8712018], 1e-7)
 
 
 def _groups(name: str) -> None:
-    sizes = {species: fit.n for species, (fit, _) in api.run(name, _penguins()).items()}
+    sizes = {species: fit.n for species, (fit, *_) in api.run(name, _penguins()).items()}
     expect(sizes == {"Adelie": 151, "Chinstrap": 68, "Gentoo": 123}, f"the groups are {sizes}")
 
 
@@ -154,6 +160,7 @@ _VERIFY: dict[str, Callable[[str], None]] = {
     "distribution": _distribution,
     "scatter": _scatter,
     "groups": _groups,
+    "row_order": _row_order,
 }
 
 

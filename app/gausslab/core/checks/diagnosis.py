@@ -18,8 +18,9 @@ from gausslab.core.checks.ranked import Ranked
 from gausslab.core.checks.rounding import Rounding, rounding_of
 from gausslab.core.checks.shape import COARSE, FEWEST_ROUNDED, Shape, shape_of
 from gausslab.core.checks.significance import UNTESTED, Test
-from gausslab.core.checks.sums import Powers, Progress, sums_of, unwatched
+from gausslab.core.checks.sums import Powers, sums_of
 from gausslab.core.estimates import Fit
+from gausslab.core.progress import Progress, unwatched
 
 _SORTED_AT_FIRST = 20_000  # a longer column is sorted whole only if something is amiss
 _NO_CONTEXT = Context()

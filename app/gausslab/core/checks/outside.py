@@ -30,6 +30,11 @@ class Outside(Share):
     below: Share
     above: Share
 
+    @staticmethod
+    def of(both: Share, below: Share, above: Share) -> "Outside":
+        contradicted = both.contradicted or below.contradicted or above.contradicted
+        return Outside(both.expected, both.interval, both.observed, contradicted, below, above)
+
 
 def outside(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float) -> Outside:
     """`intervals` are the trusted ones, whose level the share's interval takes. An absent limit is ±inf."""
@@ -40,9 +45,7 @@ def outside(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float)
     )
     below = _share(diagnosis, intervals, low, math.inf, under)
     above = _share(diagnosis, intervals, -math.inf, high, over)
-    both = _share(diagnosis, intervals, low, high, under + over)
-    contradicted = both.contradicted or below.contradicted or above.contradicted
-    return Outside(both.expected, both.interval, both.observed, contradicted, below, above)
+    return Outside.of(_share(diagnosis, intervals, low, high, under + over), below, above)
 
 
 def _share(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float, observed: int) -> Share:
@@ -73,18 +76,23 @@ def _probit(low: Array, high: Array) -> Array:
 
 
 def _contradicts(diagnosis: Diagnosis, low: float, high: float, observed: int) -> bool:
-    """A binomial test on the effective N. A rounded value crosses a limit at the edge of its step."""
+    """A rounded value crosses a limit at the edge of its step."""
     fit, limits = diagnosis.fit, np.array([low, high])
     if diagnosis.rounding:
         step, phase = diagnosis.rounding.step, diagnosis.rounding.phase
         first, last = (limits - phase) / step
         limits = phase + step * np.array([np.ceil(first - 1e-6) - 0.5, np.floor(last + 1e-6) + 0.5])
     z = standardised(limits, fit.mean, fit.sd_corrected)
-    chance, share = float(scipy.special.ndtr(_probit(z[0], z[1]))), observed / fit.n
+    return contradicts(
+        float(scipy.special.ndtr(_probit(z[0], z[1]))), observed / fit.n, diagnosis.effective_n
+    )
+
+
+def contradicts(chance: float, share: float, n: float) -> bool:
+    """Whether `n` independent values would hardly show this share, by a binomial test."""
     if chance / _SLIGHT <= share <= chance * _SLIGHT:
         return False
     if share < chance:
         chance, share = 1 - chance, 1 - share
-    n = diagnosis.effective_n
     hits = max(share * n, 1)
     return bool(scipy.special.betainc(hits, n - hits + 1, chance) < _SIGNIFICANT)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gausslab.core.arrays import Array
+from gausslab.core.bounds.censored import Censored
 from gausslab.core.checks.clusters import Clusters
 from gausslab.core.checks.context import Context
 from gausslab.core.checks.dependence import Dependence
@@ -21,6 +22,7 @@ from gausslab.core.checks.sums import Powers
 from gausslab.digits import number, percent
 
 _PHRASES: dict[Kind, str] = {
+    "below-zero": "cannot fall below zero as the fit does",
     "drift": "drift along the rows",
     "blocks": "differ between groups",
     "outliers": "include outliers",
@@ -32,6 +34,44 @@ _PHRASES: dict[Kind, str] = {
 }
 _USE_RANKS = "Use the intervals given here, which do not assume Gaussian tails."
 _LOOK = "Look at the values in row order."
+ABOUT_A_BETTER_LOGNORMAL = Finding(
+    "skewed",
+    "The values are skewed to the right: a lognormal fits them better, and what lies within the bounds"
+    " depends on the shape.",
+    "Fit the logarithms.",
+    "logarithms",
+)
+
+
+def about_bounds(censored: Censored) -> Finding:
+    kinds = {
+        "below a limit": censored.below,
+        "above a limit": censored.above,
+        "within a range": censored.between,
+    }
+    counts = [f"{count:,} {kind}" for kind, count in kinds.items() if count]
+    bounds, n = sum(kinds.values()), censored.fit.n
+    where = f"({', '.join(counts)})" if len(counts) > 1 else "to lie " + counts[0].partition(" ")[2]
+    some = f"All {n:,}" if bounds == n > 1 else f"{bounds:,} of the {n:,}"
+    known = f"{'is' if bounds == 1 else 'are'} known only {'by bounds ' if len(counts) > 1 else ''}{where}"
+    return Finding(
+        "censored",
+        f"{some} values {known}. The fit allows for that, so there is no N−1 correction.",
+        "Keep the bounds: dropping or replacing them biases the fit.",
+    )
+
+
+def about_negatives(share: float, mean: float) -> Finding:
+    effect = (
+        "its mean is impossible" if mean <= 0 else "its mean is too low and its lower intervals impossible"
+    )
+    return Finding(
+        "below-zero",
+        f"All values and limits are positive, but the Gaussian puts {_share(share)} below zero. If the"
+        f" quantity cannot be negative, {effect}.",
+        "Fit the logarithms.",
+        "logarithms",
+    )
 
 
 def about_order(order: Order, powers: Powers, context: Context) -> Iterator[Finding]:
@@ -199,7 +239,9 @@ def about_levels(levels: Array, rounding: Rounding | None, powers: Powers) -> Fi
 
 def verdict(shape: Shape, findings: tuple[Finding, ...], n: int) -> str:
     """One sentence that claims no more than the tests show."""
-    if math.isnan(shape.skewness):
+    if math.isnan(shape.test.p) and any(finding.kind == "censored" for finding in findings):
+        return "The bounds leave too little to judge the shape, so the fit takes the Gaussian on trust."
+    if math.isnan(shape.skewness) and math.isnan(shape.test.p):
         return "The shape cannot be judged: that takes at least four values, not all equal."
     faults = [_PHRASES[finding.kind] for finding in findings if finding.kind in _PHRASES]
     listed = " and ".join(filter(None, [", ".join(faults[:-1]), *faults[-1:]]))
@@ -211,6 +253,8 @@ def verdict(shape: Shape, findings: tuple[Finding, ...], n: int) -> str:
         return f"The values {listed}, and one Gaussian does not describe them {evidence}."
     if faults:
         return f"The values {listed}, though their shape alone does not rule out a Gaussian."
+    if shape.rejected:
+        return f"One Gaussian does not describe the values {evidence}."
     if shape.test.p < SIGNIFICANT:
         return f"So many values reveal a departure from a Gaussian {evidence}, but it is slight."
     caution = "though so few could hide a large departure" if n < 30 else "which does not prove one"

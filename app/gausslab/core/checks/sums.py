@@ -1,20 +1,15 @@
 """One pass over a column, in pieces that fit the cache: its powers, and what its order shows."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from gausslab.core.arrays import Array
+from gausslab.core.progress import Progress, unwatched
 
 CHUNK = 1 << 15
 _STRETCHES = 512
-Progress = Callable[[float], object]
-
-
-def unwatched(share: float) -> None:
-    """The progress of work that nobody follows."""
 
 
 @dataclass(frozen=True)

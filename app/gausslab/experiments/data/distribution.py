@@ -1,21 +1,34 @@
 """One of the user's columns, thinned for drawing. Every mark leads back to its row."""
 
-import math
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gausslab.core import normality, theory
+from gausslab.core import theory
 from gausslab.core.arrays import Array, Integers
+from gausslab.core.bounds.turnbull import Steps, turnbull
+from gausslab.core.checks.quantile_band import quantile_band
+from gausslab.core.checks.ranked import Ranked
+from gausslab.core.checks.rounding import histogram_edges
 from gausslab.core.estimates import Fit
-from gausslab.engine.cache import Share
+from gausslab.core.observations import Observations
+from gausslab.core.progress import Progress
 from gausslab.engine.experiment import Inputs, calculation
 from gausslab.errors import InputError
-from gausslab.experiments.data.selection import DATA, Selection, first_column
+from gausslab.experiments.data.selection import DATA, Selection, first_column, spaced
 from gausslab.experiments.truth import origin_for
 
 _TAIL, _MIDDLE = 150, 400
+_BOUNDS, _LOOKED_AT, _TAILS = 120, 5_000, 3  # distinct bounds drawn, rows searched for them, tails shaded
+
+
+@dataclass(frozen=True)
+class Tail:
+    """The observations that are known only to lie beyond one limit."""
+
+    limit: float
+    below: bool
+    count: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,17 +36,24 @@ class Distribution:
     """Locations are measured from `origin`. A large sample keeps both tails whole and thins the middle."""
 
     data: Selection
-    fit: Fit
     origin: float
     edges: Array
-    heights: Array  # a density
-    ranks: Integers  # from 0
+    heights: Array  # a density, which leaves out what lies in a tail
+    ranks: Integers  # among the exact values, from 0
     values: Array  # at each rank, as in the table
-    tie: Integers  # how many equal values come before it
-    quantiles: Array  # where the standard normal puts each rank
-    band: tuple[Array, Array]  # pointwise, under the corrected fit
-    excluded_rows: Integers
-    excluded_values: Array
+    tie: Integers  # how many equal rows come before it
+    cumulative: tuple[Array, Array]  # the corners of the distribution function; NaN where it is not known
+    quantiles: tuple[Array, Array]  # the Q–Q plot's standard normal quantiles, and the data's
+    band: tuple[Array, Array] | None = None  # holds each of those points; there is none for bounds
+    bounds: Observations | None = None  # distinct ones
+    bound_rows: Integers | None = None
+    tails: tuple[Tail, ...] = ()
+    excluded_rows: Integers | None = None
+    excluded_values: Array | None = None
+
+    @property
+    def fit(self) -> Fit:
+        return self.data.fit
 
     @property
     def centre(self) -> float:
@@ -44,66 +64,123 @@ class Distribution:
         return self.values - self.origin
 
     def fitted_share(self, x: Array) -> Array:
-        return theory.normal_distribution((x - self.centre) / self.fit.sd_corrected)
+        return theory.normal_distribution((x - self.centre) / self.fit.sd)
 
     def row_of(self, index: int) -> int:
         """The table row behind the ordered value with this index."""
-        equal = np.flatnonzero(self.data.observations.values == self.values[index])
-        return int(self.data.table_rows(equal)[self.tie[index]])
+        equal = self.data.table_rows(np.flatnonzero(self.data.recorded.values == self.values[index]))
+        return int(equal[min(self.tie[index], len(equal) - 1)])
 
 
-def _sorted(_: Share, data: Selection) -> Array:
-    return np.sort(data.observations.values)
+def _thinned(progress: Progress, data: Selection) -> Distribution:
+    recorded, origin = data.recorded, origin_for(data.fit.mean, data.fit.sd_ml)
+    exact = recorded[~recorded.bounded] if data.has_bounds else recorded
+    ranked = Ranked.of(exact.low, exact.count)
+    n = ranked.n if len(exact) else 0
+    tail = np.r_[np.arange(min(_TAIL, n)), np.geomspace(1, n, 100) - 1 if n else []].astype(np.int64)
+    ranks = np.unique(np.r_[tail, spaced(n, _MIDDLE), n - 1 - tail])
+    values = ranked.at(ranks) if n else np.empty(0)
+    tie = ranks - _below(ranked, values) if exact.count is None else np.zeros_like(ranks)
+    if data.has_bounds:
+        steps = turnbull(recorded, progress)
+        steps = Steps(steps.low - origin, steps.high - origin, steps.cumulative)
+        return _with_bounds(data, origin, ranks, values, tie, steps)
+    edges = histogram_edges(ranked)
+    counts = np.diff(np.r_[0, _below(ranked, edges[1:-1]), n])
+    heights = counts / n / ((edges[-1] - edges[0]) / (len(edges) - 1))
+    corners = (values - origin).repeat(2), np.c_[ranks, ranks + 1].ravel() / n
+    return Distribution(
+        data, origin, edges - origin, heights, ranks, values, tie, corners, (ranks * np.nan, values - origin)
+    )
 
 
-def _edges(ordered: Array, low: float, high: float) -> Array:
-    """About 2∛N bins, finer if outliers stretch the range. Rounded data get bins of whole rounding steps."""
-    n = len(ordered)
-    quartiles = float(ordered[3 * n // 4] - ordered[n // 4])
-    bins = 2 * n ** (1 / 3)
-    if quartiles > 0:
-        bins = max(bins, (high - low) / (2 * quartiles) * n ** (1 / 3))
-    width = (high - low) / math.ceil(min(bins, 120))
-    step = float(np.diff(np.unique(ordered[:: max(n // 5000, 1)])).min(initial=np.inf))
-    if width / 10 < step <= high - low and n > 20:
-        width, low = max(round(width / step), 1) * step, low - step / 2
-    return low + width * np.arange(math.ceil((high - low) / width * (1 - 1e-12)) + 1)
+def _below(ranked: Ranked, x: Array) -> Integers:
+    """How many of the values are less than each x."""
+    rows = np.searchsorted(ranked.values, x)
+    return rows if ranked.count is None else np.r_[0, ranked.count.cumsum()][rows]
+
+
+def _with_bounds(
+    data: Selection, origin: float, ranks: Integers, values: Array, tie: Integers, steps: Steps
+) -> Distribution:
+    recorded, closed = data.recorded, np.isfinite(steps.high - steps.low)
+    ends = np.unique(np.r_[steps.low, steps.high])
+    edges = ends = ends[np.isfinite(ends)]
+    if len(ends) > 1 and (len(ranks) or len(ends) > 40 or not _is_binned(recorded)):
+        edges = histogram_edges(Ranked(ends))
+    low, high, share = steps.low[closed], steps.high[closed], steps.share[closed]
+    with np.errstate(all="ignore"):  # a range spreads its share evenly, and a value has it all at one place
+        passed = np.where(
+            low < high, ((edges[:, None] - low) / (high - low)).clip(0, 1), edges[:, None] > low
+        )
+    below = np.r_[0, (passed @ share)[1:-1], share.sum()][: len(edges)]
+    x, shares = steps.plotting_positions()
+    corners = (
+        np.c_[steps.low, steps.high].ravel(),
+        np.c_[steps.cumulative - steps.share, steps.cumulative].ravel(),
+    )
+    bounded = np.flatnonzero(recorded.bounded)
+    some = bounded[spaced(len(bounded), _LOOKED_AT)]
+    _, first, times = np.unique(
+        np.c_[recorded.low[some], recorded.upper[some]], axis=0, return_index=True, return_counts=True
+    )
+    drawn = some[first[spaced(len(first), _BOUNDS)]]
+    return Distribution(
+        data=data,
+        origin=origin,
+        edges=edges,
+        heights=np.diff(below) / np.diff(edges),
+        ranks=ranks,
+        values=values,
+        tie=tie,
+        cumulative=(np.where(np.isfinite(corners[0]), corners[0], np.nan), corners[1]),
+        quantiles=(theory.normal_quantile(shares), x),
+        bounds=Observations(recorded.low[drawn] - origin, recorded.upper[drawn] - origin),
+        bound_rows=data.table_rows(drawn),
+        tails=_tails(recorded, some[first[np.argsort(-times, kind="stable")]], origin),
+    )
+
+
+def _is_binned(recorded: Observations) -> bool:
+    """Whether no two different ranges overlap."""
+    low, high = np.unique(np.c_[recorded.low, recorded.upper], axis=0).T
+    return bool((high[:-1] <= low[1:]).all())
+
+
+def _tails(recorded: Observations, commonest: Integers, origin: float) -> tuple[Tail, ...]:
+    tails = []
+    for below, open_end, limits in (
+        (True, recorded.low, recorded.upper),
+        (False, recorded.upper, recorded.low),
+    ):
+        for limit in limits[commonest[np.isinf(open_end[commonest])][:_TAILS]].tolist():
+            tails.append(
+                Tail(limit - origin, below, recorded.counted(np.isinf(open_end) & (limits == limit)))
+            )
+    return tuple(tails)
+
+
+def _banded(_: Progress, thinned: Distribution, level: float) -> Distribution:
+    if thinned.bounds is not None:
+        return thinned
+    z, low, high = quantile_band(thinned.ranks, thinned.fit.n, level)
+    band = thinned.centre + thinned.fit.sd * low, thinned.centre + thinned.fit.sd * high
+    return replace(thinned, quantiles=(z, thinned.ordered), band=band)
 
 
 def _distribution(inputs: Inputs) -> Distribution:
     data = first_column(inputs)
-    fit, n = data.fit, data.n
-    if fit.degenerate:
-        raise InputError(fit.note)
-    if not 1e-300 < fit.sd_ml < 1e300:
+    if data.fit.degenerate:
+        raise InputError(data.fit.note)
+    if not 1e-300 < data.fit.sd_ml < 1e300:
         raise InputError("These values are too extreme to draw. The estimates above are exact.")
-    ordered, origin = inputs.cache.get(_sorted, data), origin_for(fit.mean, fit.sd_ml)
-    edges = _edges(ordered, float(ordered[0]), float(ordered[-1]))
-    below = np.r_[0, np.searchsorted(ordered, edges[1:-1]), n]
-    tail = np.unique(np.r_[np.arange(min(_TAIL, n)), np.geomspace(1, n, 100) - 1].astype(np.int64))
-    ranks = np.unique(np.r_[tail, data.spaced(_MIDDLE), n - 1 - tail])
-    quantiles, low, high = _order_statistics(ranks.tobytes(), n, inputs.level)
-    excluded = np.array(inputs.excluded, np.int64)
-    centre = fit.mean - origin
-    return Distribution(
-        data=data,
-        fit=fit,
-        origin=origin,
-        edges=edges - origin,
-        heights=np.diff(below) / n / ((edges[-1] - edges[0]) / (len(edges) - 1)),
-        ranks=ranks,
-        values=ordered[ranks],
-        tie=ranks - np.searchsorted(ordered, ordered[ranks]),
-        quantiles=quantiles,
-        band=(centre + fit.sd_corrected * low, centre + fit.sd_corrected * high),
-        excluded_rows=excluded,
-        excluded_values=data.columns[0].values[excluded] - origin,
-    )
-
-
-@lru_cache(maxsize=2)
-def _order_statistics(ranks: bytes, n: int, level: float) -> tuple[Array, Array, Array]:
-    return normality.order_statistics(np.frombuffer(ranks, np.int64), n, level)
+    drawn = inputs.cache.get(_banded, inputs.cache.get(_thinned, data), inputs.level)
+    if not inputs.excluded:
+        return drawn
+    rows = np.array(inputs.excluded, np.int64)
+    left_out = data.whole[rows]
+    places = np.where(np.isfinite(left_out.low), left_out.low, left_out.upper)
+    return replace(drawn, excluded_rows=rows, excluded_values=places - drawn.origin)
 
 
 DISTRIBUTION = calculation("distribution", (*DATA, "level"), _distribution)

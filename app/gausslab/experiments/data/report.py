@@ -1,60 +1,52 @@
-"""Fits of the user's table, and how far to trust them."""
+"""A whole table's report: each column, the columns together, and the same for each group."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from gausslab.core import normality
-from gausslab.core.arrays import Integers
-from gausslab.core.estimates import Fit, JointFit, fit_joint
-from gausslab.core.intervals import Intervals, Tolerance, intervals, share_outside, tolerance
+from gausslab.core.arrays import Array, Integers
+from gausslab.core.checks.mardia import Mardia, mardia
+from gausslab.core.checks.significance import p_text
+from gausslab.core.estimates import JointFit, fit_joint
 from gausslab.core.moments import Moments
-from gausslab.core.normality import Mardia, Shape
-from gausslab.engine.cache import Share
-from gausslab.engine.experiment import Inputs, calculation
+from gausslab.core.progress import unwatched
 from gausslab.engine.pool import Pool
-from gausslab.errors import InputError
+from gausslab.experiments.data.column_report import (
+    ASKED,
+    Asked,
+    ColumnReport,
+    column_report,
+    examine,
+    table_context,
+)
+from gausslab.experiments.data.groups import groups_of
+from gausslab.experiments.data.joint import JointSelection
 from gausslab.experiments.data.selection import (
     DATA,
     Selection,
-    columns_named,
-    first_column,
+    Treated,
+    Treatment,
     included,
+    spaced,
     table_of,
 )
-from gausslab.scenario.numerals import real_text
 from gausslab.scenario.scenario import Scenario
-from gausslab.tables.table import Column, Table
 
-MAX_GROUPS = 500
 MARDIA_ROWS, MARDIA_COLUMNS = 20_000, 50  # its cost grows as N·D³
-NO_GROUP = "(missing)"
-INTERVALS = ("level", "content", "lower_limit", "upper_limit")
-READS = (*DATA, "group", *INTERVALS)  # the settings that a whole report reads
-
-
-@dataclass(frozen=True, eq=False)
-class ColumnReport:
-    name: str
-    unit: str
-    fit: Fit
-    intervals: Intervals
-    tolerance: Tolerance
-    shape: Shape
-    verdict: str
-    outside: tuple[float, float] | None  # the share beyond the limits: under the fit, and predictive
+READS = (*DATA, "group", *ASKED, "independent", "complete_rows")  # here each applies to every column
 
 
 @dataclass(frozen=True, eq=False)
 class JointReport:
     names: tuple[str, ...]
     fit: JointFit
+    mean_interval: Array  # (D, 2)
     mardia: Mardia
-    mardia_rows: int  # evenly spaced, if fewer than N
+    mardia_rows: int
 
     @property
     def verdict(self) -> str:
@@ -62,10 +54,9 @@ class JointReport:
         skewness, kurtosis = self.mardia.skewness.p, self.mardia.kurtosis.p
         if math.isnan(skewness):
             return ""
-        some = f" on {self.mardia_rows:,} evenly spaced rows" if self.mardia_rows < self.fit.n else ""
-        evidence = (
-            f"Mardia{some}: skewness {normality.p_text(skewness)}, kurtosis {normality.p_text(kurtosis)}"
-        )
+        kind = "evenly spaced" if self.mardia_rows == MARDIA_ROWS else "complete"
+        some = f" on {self.mardia_rows:,} {kind} rows" if self.mardia_rows < self.fit.n else ""
+        evidence = f"Mardia{some}: skewness {p_text(skewness)}, kurtosis {p_text(kurtosis)}"
         evidence += "; with two tests, each is held to 0.025"
         if min(skewness, kurtosis) < 0.025:
             return f"There is evidence against a joint Gaussian ({evidence})."
@@ -74,7 +65,7 @@ class JointReport:
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """Each column on its own values, and all of them on the complete rows."""
+    """Each column on its own values, and all of them together."""
 
     columns: tuple[ColumnReport, ...]
     joint: JointReport
@@ -83,92 +74,53 @@ class Report:
     content: float
 
 
-def column_report(data: Selection, scenario: Scenario, shape: Shape | None = None) -> ColumnReport:
-    fit, low, high = data.fit, scenario.lower_limit, scenario.upper_limit
-    shape = shape or normality.shape(data.observations.values, fit)
-    limits = (-math.inf if low is None else low, math.inf if high is None else high)
-    return ColumnReport(
-        name=data.columns[0].name,
-        unit=data.columns[0].unit,
-        fit=fit,
-        intervals=intervals(fit, scenario.level),
-        tolerance=tolerance(fit, scenario.content, scenario.level),
-        shape=shape,
-        verdict=normality.verdict(shape, fit.n),
-        outside=None if low is None and high is None else share_outside(fit, *limits),
-    )
+def joint_shape(data: JointSelection) -> tuple[Mardia, int]:
+    """Mardia's tests, and the number of rows that they took. They need exact values, a row each."""
+    if not 2 <= len(data.names) <= MARDIA_COLUMNS or len(data) < 2 or data.obstacle:
+        return Mardia(), 0
+    rows = data.take(spaced(len(data), MARDIA_ROWS))
+    same = len(rows) == data.fit.n and np.isfinite(data.fit.covariance_unbiased).all()
+    return mardia(rows, data.fit if same else fit_joint(Moments.of(rows))), len(rows)
 
 
-def joint_report(data: Selection) -> JointReport:
-    if not 2 <= len(data.columns) <= MARDIA_COLUMNS or data.n < 2:
-        return JointReport(data.names, data.joint, Mardia(), 0)
-    rows = data.take(data.spaced(MARDIA_ROWS))
-    fit = data.joint if len(rows) == data.n else fit_joint(Moments.of(rows))
-    return JointReport(data.names, data.joint, normality.mardia(rows, fit), len(rows))
-
-
-def groups_of(table: Table, name: str, excluded: tuple[int, ...]) -> dict[str, Integers]:
-    """The rows of each group. Rows without a label form a group of their own."""
-    for labels in table.labels:
-        if labels.name == name:
-            codes, levels = labels.codes, list(labels.levels)
-            break
-    else:
-        values = columns_named(table, (name,))[0].values
-        distinct = np.unique(values[~np.isnan(values)])
-        levels = [real_text(value) for value in distinct[: MAX_GROUPS + 1].tolist()]
-        codes = np.where(np.isnan(values), -1, np.searchsorted(distinct, values)).astype(np.int32)
-    if len(levels) > MAX_GROUPS:
-        raise InputError(f"{name} has more than {MAX_GROUPS} different values, too many to group by.")
-    codes = np.where(codes < 0, len(levels), codes).astype(np.int16)
-    codes[list(excluded)] = len(levels) + 1
-    parts = np.split(np.argsort(codes, kind="stable"), np.bincount(codes, minlength=len(levels) + 1).cumsum())
-    no_group = NO_GROUP if NO_GROUP not in levels else f"(no {name})"
-    return {level: rows for level, rows in zip([*levels, no_group], parts, strict=False) if len(rows)}
+def joint_report(
+    data: JointSelection, shape: tuple[Mardia, int], columns: Sequence[ColumnReport], level: float
+) -> JointReport:
+    """Bounds and dependence make a mean as much less certain here as in its column's own report."""
+    ends, mean = data.fitted.mean_interval(level), data.fit.mean
+    for index, column in enumerate(columns):
+        own = np.array(column.intervals.mean) - column.fit.mean
+        if column.textbook is None or column.fit.sd_corrected != column.fit.sd or column.fit.degenerate:
+            reach = np.maximum(np.abs(own), np.abs(ends[index] - mean[index]))
+            ends[index] = mean[index] + reach * [-1, 1]
+        elif column.textbook.intervals.mean != column.intervals.mean:
+            textbook = np.array(column.textbook.intervals.mean) - column.fit.mean
+            ends[index] = mean[index] + (ends[index] - mean[index]) * own / textbook
+    return JointReport(data.names, data.fit, ends, *shape)
 
 
 def report(scenario: Scenario, pool: Pool) -> Report:
-    table = table_of(scenario)
-    columns = columns_named(table, scenario.columns)
+    table, treatment, asked = table_of(scenario), Treatment.of(scenario), Asked.of(scenario)
+    treated, context = (
+        tuple(Treated.of(table, name, treatment) for name in scenario.columns),
+        table_context(table),
+    )
+
+    def alone(column: Treated, rows: Integers | None) -> ColumnReport:
+        selection = Selection.of(column, rows)
+        logarithms = selection.logarithms() if scenario.model == "lognormal" else None
+        examined = examine(unwatched, table, context, selection, logarithms, scenario.independent)
+        return column_report(unwatched, examined, asked, scenario.model)
+
+    def together(rows: Integers | None) -> tuple[JointSelection, tuple[Mardia, int]]:
+        data = JointSelection.of(treated, rows, scenario.complete_rows)
+        return data, joint_shape(data)
 
     def among(rows: Integers | None, groups: dict[str, Report]) -> Report:
-        def alone(column: Column) -> ColumnReport:
-            return column_report(Selection.of((column,), rows), scenario)
-
-        tasks: list[Callable[[], Any]] = [lambda: joint_report(Selection.of(columns, rows))]
-        joint, *each = pool.each(tasks + [partial(alone, column) for column in columns])
-        return Report(tuple(each), joint, groups, scenario.level, scenario.content)
+        tasks: list[Callable[[], Any]] = [partial(together, rows)]
+        (data, shape), *columns = pool.each(tasks + [partial(alone, column, rows) for column in treated])
+        joint = joint_report(data, shape, columns, asked.level)
+        return Report(tuple(columns), joint, groups, asked.level, asked.content)
 
     groups = groups_of(table, scenario.group, scenario.excluded) if scenario.group else {}
     return among(included(table, scenario.excluded), {name: among(rows, {}) for name, rows in groups.items()})
-
-
-def _shape(_: Share, data: Selection) -> Shape:
-    return normality.shape(data.observations.values, data.fit)
-
-
-def _first_report(inputs: Inputs) -> ColumnReport:
-    data = first_column(inputs)
-    return column_report(data, inputs, inputs.cache.get(_shape, data))
-
-
-def _group_fits(
-    progress: Share, table: Table, column: str, group: str, excluded: tuple[int, ...]
-) -> dict[str, Fit]:
-    columns, groups, fits = columns_named(table, (column,)), groups_of(table, group, excluded), {}
-    for place, (name, rows) in enumerate(groups.items()):
-        progress(place / len(groups))
-        fits[name] = Selection.of(columns, rows).fit
-    return fits
-
-
-def _groups(inputs: Inputs) -> dict[str, tuple[Fit, Intervals]]:
-    table = table_of(inputs)
-    if not inputs.group:
-        raise InputError("Choose a column under “Group by” to compare groups side by side.")
-    fits = inputs.cache.get(_group_fits, table, inputs.columns[0], inputs.group, inputs.excluded)
-    return {name: (fit, intervals(fit, inputs.level)) for name, fit in fits.items()}
-
-
-COLUMN_REPORT = calculation("column_report", (*DATA, *INTERVALS), _first_report)
-GROUPS = calculation("groups", (*DATA, "group", "level"), _groups)

@@ -1,101 +1,121 @@
-"""The rows of a table that a fit uses: complete in the chosen columns, and not excluded."""
+"""One column as it is fitted: the observations that its cells give, in the rows that are not excluded."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
 
 from gausslab.core.arrays import Array, Integers
-from gausslab.core.estimates import Fit, JointFit, fit_joint, fit_one
+from gausslab.core.bounds.censored import Censored
+from gausslab.core.estimates import Fit, fit_one
+from gausslab.core.lognormal import logarithms
 from gausslab.core.moments import Moments
 from gausslab.core.observations import Observations
-from gausslab.engine.cache import Share
+from gausslab.core.progress import Progress, unwatched
 from gausslab.engine.experiment import Inputs
-from gausslab.engine.streams import CHUNK, Purpose, generator
+from gausslab.engine.streams import CHUNK
 from gausslab.errors import InputError
 from gausslab.scenario.scenario import Scenario
+from gausslab.tables.roles import Roles, observed
 from gausslab.tables.table import Column, Table
 
-DATA = ("data", "columns", "excluded")  # the settings that a selection reads
+ROLES = tuple(role.name for role in fields(Roles))
+TREATMENT = (*ROLES, "resolution")
+DATA = ("data", "columns", "excluded", *TREATMENT, "model")  # the settings that the first column reads
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """How a column's cells become observations."""
+
+    roles: Roles = field(default_factory=Roles)
+    resolution: float | None = None
+
+    @staticmethod
+    def of(scenario: Scenario, **changes: Any) -> "Treatment":
+        settings = {name: getattr(scenario, name) for name in TREATMENT} | changes
+        return Treatment(Roles(**{name: settings[name] for name in ROLES}), settings["resolution"])
+
+
+@dataclass(frozen=True, eq=False)
+class Treated:
+    """A whole column with its roles applied."""
+
+    column: Column
+    applied: tuple[str, ...]  # sentences that say what was done
+    resolution: float | None
+
+    @staticmethod
+    def of(table: Table, name: str, treatment: Treatment) -> "Treated":
+        column, applied = observed(table, name, treatment.roles)
+        if treatment.resolution:
+            applied = (*applied, f"Each value is taken as rounded to a step of {treatment.resolution:g}.")
+        return Treated(column, applied, treatment.resolution)
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    columns: tuple[Column, ...]
-    rows: Integers | None  # None for every row, which saves a copy
-    missing: int
-    moments: Moments
+    name: str
+    unit: str
+    applied: tuple[str, ...]
+    whole: Observations  # as recorded, in every row of the table
+    rows: Integers | None  # those that are fitted; None for all, which saves a copy
+    recorded: Observations  # in those rows
+    fit: Fit
+    censored: Censored | None  # if there are bounds, or the values are taken as rounded
+    resolution: float | None
 
     @staticmethod
-    def of(
-        columns: tuple[Column, ...], among: Integers | None = None, progress: Share = lambda _: None
-    ) -> "Selection":
-        absent = np.zeros(len(columns[0].observations), bool)
-        for column in columns:
-            absent |= column.observations.missing
-        absent, rows = absent if among is None else absent[among], among
-        missing = int(np.count_nonzero(absent))
-        if missing:
-            rows = np.flatnonzero(~absent) if among is None else among[~absent]
-        n, dim = len(absent) - missing, len(columns)
-        moments, step = Moments.empty(dim), max(CHUNK // dim, 8 * dim)
-        for start in range(0, n, step):
-            progress(start / n)
-            moments += Moments.of(_take(columns, rows, slice(start, start + step)))
-        return Selection(columns, rows, missing, moments)
+    def of(treated: Treated, among: Integers | None = None, progress: Progress = unwatched) -> "Selection":
+        whole = treated.column.observations
+        recorded, rows, missing = whole if among is None else whole[among], among, 0
+        absent = recorded.missing if recorded.is_plain else ~recorded.present
+        if absent.any():
+            missing, kept = recorded.counted(absent), np.flatnonzero(~absent)
+            recorded, rows = recorded[kept], kept if among is None else among[kept]
+        fitted = recorded.rounded(treated.resolution) if treated.resolution else recorded
+        column, (fit, censored) = treated.column, _fit(fitted, missing, progress)
+        return Selection(
+            column.name,
+            column.unit,
+            treated.applied,
+            whole,
+            rows,
+            recorded,
+            fit,
+            censored,
+            treated.resolution,
+        )
+
+    def logarithms(self, progress: Progress = unwatched) -> "Selection":
+        try:
+            recorded = logarithms(self.recorded)
+        except InputError as error:
+            raise InputError(f"{self.name}: {error}") from None
+        fitted = logarithms(self.censored.observations) if self.censored else recorded
+        fit, censored = _fit(fitted, self.fit.missing, progress)
+        with np.errstate(all="ignore"):
+            whole = Observations(np.log(self.whole.values))  # only excluded values are read from it
+        return Selection(f"ln {self.name}", "", self.applied, whole, self.rows, recorded, fit, censored, None)
 
     @property
-    def n(self) -> int:
-        return self.moments.n
+    def has_bounds(self) -> bool:
+        return self.censored is not None and bool(self.recorded.bounded.any())
 
     @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns)
+    def obstacle(self) -> str:
+        """What keeps the rows from arriving one value at a time."""
+        return "bounds" if self.has_bounds else "counts" if self.recorded.count is not None else ""
 
-    @cached_property
-    def observations(self) -> Observations:
-        """The first column's."""
-        whole = self.columns[0].observations
-        return whole if self.rows is None else whole[self.rows]
-
-    @cached_property
-    def fit(self) -> Fit:
-        """The first column's."""
-        return fit_one(self.moments, self.missing)
-
-    @cached_property
-    def joint(self) -> JointFit:
-        return fit_joint(self.moments, self.names, self.missing)
+    def __len__(self) -> int:
+        return len(self.recorded)
 
     def take(self, positions: slice | Integers) -> Array:
-        """Some of the selected rows, with shape (K, D)."""
-        return _take(self.columns, self.rows, positions)
+        """Some of the exact values, with shape (K, 1)."""
+        return self.recorded.values[positions, None]
 
     def table_rows(self, positions: Integers) -> Integers:
         return positions if self.rows is None else self.rows[positions]
-
-    def spaced(self, limit: int) -> Integers:
-        """At most `limit` positions, spread evenly, since files are often sorted."""
-        return np.linspace(0, self.n - 1, min(self.n, limit)).round().astype(np.int64)
-
-
-@dataclass(frozen=True)
-class Arrivals:
-    """A selection's rows in the order in which they reach a sequential estimator."""
-
-    selection: Selection
-    shuffle_seed: int | None = None
-    order: Integers | None = field(default=None, compare=False)
-
-    @staticmethod
-    def of(selection: Selection, inputs: Inputs) -> "Arrivals":
-        if inputs.order != "shuffled":
-            return Arrivals(selection)
-        return Arrivals(selection, inputs.seed, inputs.cache.get(_permutation, selection.n, inputs.seed))
-
-    def take(self, start: int, count: int) -> Array:
-        stretch = slice(start, start + count)
-        return self.selection.take(stretch if self.order is None else self.order[stretch])
 
 
 def table_of(scenario: Scenario) -> Table:
@@ -104,17 +124,16 @@ def table_of(scenario: Scenario) -> Table:
     return scenario.data
 
 
+def first_as_recorded(inputs: Inputs) -> Selection:
+    return inputs.cache.get(
+        _select, table_of(inputs), inputs.columns[0], Treatment.of(inputs), inputs.excluded
+    )
+
+
 def first_column(inputs: Inputs) -> Selection:
-    return inputs.cache.get(_select_one, table_of(inputs), inputs.columns[0], inputs.excluded)
-
-
-def all_columns(inputs: Inputs) -> Selection:
-    return inputs.cache.get(_select, table_of(inputs), inputs.columns, inputs.excluded)
-
-
-def columns_named(table: Table, names: tuple[str, ...]) -> tuple[Column, ...]:
-    by_name = {column.name: column for column in table.columns}
-    return tuple(by_name[name] for name in names)
+    """What the Gaussian is fitted to: under the lognormal model, the logarithms."""
+    selection = first_as_recorded(inputs)
+    return inputs.cache.get(_logarithms, selection) if inputs.model == "lognormal" else selection
 
 
 def included(table: Table, excluded: tuple[int, ...]) -> Integers | None:
@@ -125,19 +144,28 @@ def included(table: Table, excluded: tuple[int, ...]) -> Integers | None:
     return np.flatnonzero(kept)
 
 
-def _take(columns: tuple[Column, ...], rows: Integers | None, positions: slice | Integers) -> Array:
-    taken = [column.values[positions if rows is None else rows[positions]] for column in columns]
-    return taken[0][:, None] if len(taken) == 1 else np.array(taken).T
+def spaced(n: int, limit: int) -> Integers:
+    """At most `limit` of `n` positions, spread evenly, since files are often sorted."""
+    return np.linspace(0, n - 1, min(n, limit)).round().astype(np.int64)
 
 
-def _select(progress: Share, table: Table, names: tuple[str, ...], excluded: tuple[int, ...]) -> Selection:
-    return Selection.of(columns_named(table, names), included(table, excluded), progress)
+def _fit(observations: Observations, missing: int, progress: Progress) -> tuple[Fit, Censored | None]:
+    if observations.high is not None and observations.bounded.any():
+        censored = Censored.of(observations, progress)
+        return replace(censored.fit, missing=missing), censored
+    moments = Moments.empty()
+    for start in range(0, len(observations), CHUNK):
+        progress(start / len(observations))
+        part = observations[start : start + CHUNK]
+        moments += Moments.of(part.low, part.count)
+    return fit_one(moments, missing), None
 
 
-def _select_one(progress: Share, table: Table, name: str, excluded: tuple[int, ...]) -> Selection:
-    """A function of its own, so that the cache keeps the first column beside all of them."""
-    return _select(progress, table, (name,), excluded)
+def _select(
+    progress: Progress, table: Table, name: str, treatment: Treatment, excluded: tuple[int, ...]
+) -> Selection:
+    return Selection.of(Treated.of(table, name, treatment), included(table, excluded), progress)
 
 
-def _permutation(_: Share, n: int, seed: int) -> Integers:
-    return generator(seed, Purpose.SHUFFLE).permutation(n)
+def _logarithms(progress: Progress, selection: Selection) -> Selection:
+    return selection.logarithms(progress)

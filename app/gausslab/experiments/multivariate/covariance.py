@@ -8,7 +8,7 @@ import numpy as np
 
 from gausslab.core import tallies
 from gausslab.core.arrays import Array, Integers
-from gausslab.core.covariance import shrinkage
+from gausslab.core.covariance import shrink_correlations, shrinkage
 from gausslab.core.tallies import Estimate
 from gausslab.core.theory import log_determinant_bias
 from gausslab.engine.experiment import Experiment, Inputs
@@ -141,6 +141,7 @@ def _read_pair(run: AverageRun, inputs: Inputs) -> AverageCovariance:
 class SpectrumPlan:
     draws: Draws
     n: int
+    mixed_units: bool  # so OAS shrinks the correlations
 
     def start(self) -> Ledger[Array]:
         return Ledger(np.zeros((2, 2 * self.draws.dim + 1)), self.draws.block, self._tally, np.add)
@@ -156,7 +157,10 @@ class SpectrumPlan:
         for some in np.array_split(scatter.T / n, max(count * dim // 500, 1)):
             values = np.maximum(np.linalg.eigvalsh(some)[:, ::-1], 0)
             values[:, n - 1 :] = 0
-            shrunk = values + shrinkage(some, n)[:, None] * (values.mean(axis=1, keepdims=True) - values)
+            if self.mixed_units:
+                shrunk = np.linalg.eigvalsh(shrink_correlations(some, n)[0])[:, ::-1]
+            else:
+                shrunk = values + shrinkage(some, n)[:, None] * (values.mean(axis=1, keepdims=True) - values)
             ratio = np.linalg.slogdet(some)[1] - 2 * np.log(factor.diagonal()).sum()
             rows.append(np.c_[values * (n / max(n - 1, 1)), shrunk, ratio])
             yield
@@ -183,7 +187,8 @@ def spectrum_limit(dim: int) -> int:
 
 def _spectrum_plan(inputs: Inputs) -> SpectrumPlan:
     truth = joint_truth_of(inputs)
-    return SpectrumPlan(Draws.of(inputs.seed, factor_of(truth) * (truth.sd / truth.sd[0])[:, None]), truth.n)
+    draws = Draws.of(inputs.seed, factor_of(truth) * (truth.sd / truth.sd[0])[:, None])
+    return SpectrumPlan(draws, truth.n, truth.assumed)
 
 
 def _read_spectrum(run: Ledger[Array], inputs: Inputs) -> Spectrum:

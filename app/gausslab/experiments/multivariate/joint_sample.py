@@ -6,7 +6,7 @@ from operator import add
 import numpy as np
 
 from gausslab.core.arrays import Array
-from gausslab.core.covariance import shrink
+from gausslab.core.covariance import shrink, shrink_correlations
 from gausslab.core.estimates import JointFit, fit_joint
 from gausslab.core.likelihood import joint_log_likelihood
 from gausslab.core.moments import Moments
@@ -14,7 +14,8 @@ from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.ledger import Job, Ledger
 from gausslab.engine.streams import CHUNK, Purpose, Stream, source, stream_block
 from gausslab.errors import InputError
-from gausslab.experiments.data.selection import all_columns
+from gausslab.experiments.data.joint import all_columns
+from gausslab.experiments.data.selection import spaced
 from gausslab.experiments.truth import JOINT_TRUTH, JointTruth, joint_truth_of
 from gausslab.scenario.scenario import MAX_POINTS
 
@@ -74,10 +75,11 @@ def _read(run: Ledger[Moments], inputs: Inputs) -> JointSample:
     if truth.assumed:
         data = all_columns(inputs)
         points, fit = (
-            data.take(data.spaced(MAX_POINTS)) - truth.origin,
-            replace(data.joint, mean=truth.centre),
+            data.take(spaced(len(data), MAX_POINTS)) - truth.origin,
+            replace(data.fit, mean=truth.centre),
         )
-        return JointSample(truth, points, fit, np.nan, *shrink(fit.covariance_ml, fit.n))
+        shrunk, weight = shrink_correlations(fit.covariance_ml, fit.n)  # the columns' units may differ
+        return JointSample(truth, points, fit, np.nan, shrunk, float(weight))
     factor = factor_of(truth) * truth.sd[:, None]
     points = truth.centre + Stream(inputs.seed, truth.dim).take(min(truth.n, MAX_POINTS)) @ factor.T
     moved = edited_vectors(inputs, truth)

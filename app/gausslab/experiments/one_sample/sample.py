@@ -1,17 +1,18 @@
 """One sample and its fit; and the three small samples of PRML figure 1.15."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from gausslab.core.arrays import Array
 from gausslab.core.estimates import Fit, fit_one
-from gausslab.core.likelihood import mean_square
+from gausslab.core.likelihood import ExactSurface, Shifted, Surface, mean_square
 from gausslab.core.moments import Moments
+from gausslab.core.observations import Observations
 from gausslab.engine.experiment import Experiment, Inputs, calculation
 from gausslab.engine.ledger import Ledger
 from gausslab.engine.streams import Purpose, Stream, source
-from gausslab.experiments.data.selection import first_column
+from gausslab.experiments.data.selection import Selection, first_column, spaced
 from gausslab.experiments.one_sample.convergence import StreamPlan, Sums
 from gausslab.experiments.truth import TRUTH, Truth, truth_of
 from gausslab.scenario.scenario import MAX_POINTS
@@ -24,6 +25,16 @@ class Sample:
     truth: Truth
     points: Array  # at most MAX_POINTS of the fit's N
     fit: Fit
+    bounds: Observations = field(default_factory=lambda: Observations(np.empty(0)))  # drawn beside the points
+    counts: Array | None = None  # of the points and then the bounds
+    data: Selection | None = None
+
+    @property
+    def surface(self) -> Surface:
+        """The log-likelihood, over means that are measured from the origin."""
+        if self.data is None or self.data.censored is None:
+            return ExactSurface(self.fit)
+        return Shifted(self.data.censored, self.truth.origin)
 
     @property
     def mean(self) -> float:
@@ -54,9 +65,7 @@ def read_sample(run: Ledger[Sums], inputs: Inputs, size: int | None = None) -> S
     """The stream's first `size` observations, by default N. The drawn points do not wait for the run."""
     truth = truth_of(inputs)
     if truth.assumed:
-        data = first_column(inputs)
-        fit = replace(data.fit, mean=truth.centre)
-        return Sample(truth, data.take(data.spaced(MAX_POINTS))[:, 0] - truth.origin, fit)
+        return _of_data(first_column(inputs), truth)
     points = truth.place(Stream(inputs.seed).take(min(size or truth.n, MAX_POINTS))[:, 0])
     moved = edited(inputs.points[: min(len(points), truth.n)], inputs, truth)
     points[: len(moved)] = moved
@@ -66,6 +75,19 @@ def read_sample(run: Ledger[Sums], inputs: Inputs, size: int | None = None) -> S
         scatter = max(squares - total * total / rest, 0) * truth.variance
         moments += Moments.given(rest, truth.place(total / rest), scatter)
     return Sample(truth, points, fit_one(moments))
+
+
+def _of_data(data: Selection, truth: Truth) -> Sample:
+    shown = data.recorded[spaced(len(data), MAX_POINTS)]
+    exact, bounds = shown[~shown.bounded], shown[shown.bounded]
+    return Sample(
+        truth=truth,
+        points=exact.low - truth.origin,
+        fit=replace(data.fit, mean=truth.centre),
+        bounds=Observations(bounds.low - truth.origin, bounds.upper - truth.origin),
+        counts=None if shown.count is None else np.r_[exact.weights, bounds.weights],
+        data=data,
+    )
 
 
 def stream_plan(inputs: Inputs) -> StreamPlan:

@@ -14,7 +14,9 @@ from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.pool import Pool
 from gausslab.engine.recorder import Recorder, Stretch
 from gausslab.engine.streams import CHUNK
-from gausslab.experiments.data.selection import Arrivals, all_columns
+from gausslab.errors import InputError
+from gausslab.experiments.data.arrivals import Arrivals
+from gausslab.experiments.data.joint import all_columns
 from gausslab.experiments.multivariate.joint_sample import edited_vectors, factor_of
 from gausslab.experiments.sequential.robbins_monro import FIRST_FEW, SCHEDULE, schedule_of
 from gausslab.experiments.sequential.walk import Failure, Feed, Walk, rows_of
@@ -76,12 +78,15 @@ class JointPath:
     mean: Array  # Robbins–Monro
     covariance: Array
     failure: Failure | None
+    left_out: int  # the user's rows that lack a cell, and so cannot arrive
 
 
 def _plan(inputs: Inputs) -> JointPathPlan:
     truth = joint_truth_of(inputs)
     if truth.assumed:
         arrivals, mix = Arrivals.of(all_columns(inputs), inputs), np.diag(1 / truth.sd)[:, truth.pair]
+        if not len(arrivals.selection):
+            raise InputError("No row is complete, and the running formulas need every cell of a row.")
         feed = Feed(arrivals=arrivals, shift=tuple(truth.mean.tolist()), mix=rows_of(mix))
     else:
         head = ((edited_vectors(inputs, truth) - truth.centre) / truth.sd)[:, truth.pair]
@@ -92,7 +97,7 @@ def _plan(inputs: Inputs) -> JointPathPlan:
 
 
 def _length(inputs: Inputs) -> int:
-    return inputs.stream if inputs.data is None else all_columns(inputs).n
+    return inputs.stream if inputs.data is None else len(all_columns(inputs))
 
 
 def _read(run: JointPathRun, inputs: Inputs) -> JointPath:
@@ -109,6 +114,7 @@ def _read(run: JointPathRun, inputs: Inputs) -> JointPath:
         mean=centre + sd * run.mean.values[: len(n)],
         covariance=units * run.covariance.values[: len(n)],
         failure=run.failure,
+        left_out=all_columns(inputs).fit.n - run.plan.total if truth.assumed else 0,
     )
 
 

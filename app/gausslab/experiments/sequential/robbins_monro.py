@@ -7,7 +7,7 @@ import numpy as np
 from gausslab.core import sequential
 from gausslab.core.arrays import Array
 from gausslab.core.sequential import Schedule
-from gausslab.experiments.data.selection import Arrivals
+from gausslab.experiments.data.arrivals import Arrivals
 from gausslab.experiments.truth import Truth
 from gausslab.scenario.scenario import Scenario
 

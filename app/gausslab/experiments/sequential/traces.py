@@ -10,7 +10,8 @@ from gausslab.core.sequential import Conditions, mean_score
 from gausslab.core.tallies import Estimate
 from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.recorder import Series
-from gausslab.experiments.data.selection import Arrivals, first_column
+from gausslab.experiments.data.arrivals import Arrivals
+from gausslab.experiments.data.selection import first_column
 from gausslab.experiments.one_sample.sample import ONE_SAMPLE, edited
 from gausslab.experiments.sequential.robbins_monro import ROBBINS_MONRO, RobbinsMonro
 from gausslab.experiments.sequential.run import SequentialPlan, SequentialRun
@@ -154,7 +155,7 @@ def _trace_plan(inputs: Inputs) -> SequentialPlan:
     if truth.assumed:
         arrivals = Arrivals.of(first_column(inputs), inputs)
         feed = Feed(arrivals=arrivals, shift=(truth.mean,), scale=truth.sd)
-        return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, arrivals), arrivals.selection.n)
+        return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, arrivals), len(arrivals.selection))
     head = (edited(inputs.points[: inputs.n], inputs, truth) - truth.centre) / truth.sd
     feed = Feed(inputs.seed, head=rows_of(head[:, None]))
     return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, None), inputs.stream, 1, inputs.jump)
@@ -170,7 +171,7 @@ TRACE = Experiment(
     "trace",
     (*ONE_SAMPLE, *ROBBINS_MONRO, "stream", "jump", "order"),
     _trace_plan,
-    lambda inputs: inputs.stream if inputs.data is None else first_column(inputs).n,
+    lambda inputs: inputs.stream if inputs.data is None else len(first_column(inputs)),
     _read,
     Clock.OBSERVATIONS,
 )

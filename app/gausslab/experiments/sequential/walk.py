@@ -10,7 +10,7 @@ from gausslab.core.arrays import Array
 from gausslab.engine.pool import Pool
 from gausslab.engine.recorder import Recorder, Stretch
 from gausslab.engine.streams import Stream
-from gausslab.experiments.data.selection import Arrivals
+from gausslab.experiments.data.arrivals import Arrivals
 from gausslab.scenario.scenario import Rows
 
 

@@ -75,7 +75,7 @@ PAGE = Page(
     title="Three samples",
     experiments=(THREE_SAMPLES,),
     controls={
-        "Data": ("source", "column"),
+        "Data": marks.DATA_CONTROLS,
         "Experiment": ("n", "seed"),
         "True distribution": marks.TRUTH_CONTROLS,
     },

@@ -6,7 +6,7 @@ from gausslab.experiments.repeated.sampling import SAMPLING
 from gausslab.pages import marks
 
 CONTROLS = {
-    "Data": ("source", "column"),
+    "Data": marks.DATA_CONTROLS,
     "Experiment": ("n", "repeats", "seed"),
     "True distribution": ("population", *marks.TRUTH_CONTROLS),
 }

@@ -89,7 +89,7 @@ PAGE = Page(
     title="Convergence",
     experiments=(CONVERGENCE,),
     controls={
-        "Data": ("source", "column"),
+        "Data": marks.DATA_CONTROLS,
         "Experiment": ("draws", "seed"),
         "True distribution": marks.TRUTH_CONTROLS,
     },

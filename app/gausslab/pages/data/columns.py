@@ -2,25 +2,27 @@
 
 import numpy as np
 
-from gausslab.digits import number, percent
+from gausslab.digits import number, percent, span
 from gausslab.engine.scheduler import Frame
 from gausslab.experiments.data.scatter import SCATTER
 from gausslab.pages import ellipses, marks
-from gausslab.pages.content import Cell, Grid, KeyNumber, Shown, Words
-from gausslab.pages.data.shared import EXCLUDED, RESTORE
+from gausslab.pages.content import Cell, Grid, KeyNumber, Note, Offer, Shown, Words
+from gausslab.pages.data.shared import EXCLUDED, HOW, RESTORE
 from gausslab.pages.drawing import Drawing, Grip
+from gausslab.pages.edits import with_columns
 from gausslab.pages.heat_map import heat_map
-from gausslab.pages.marks import CORRECTED, ML
 from gausslab.pages.page import Page, Panel, row, stack
+from gausslab.scenario.scenario import Scenario
 
-_WIDEST_MAP = 200
+_WIDEST_MAP, _NAMED = 200, 4
+_UNTESTED = "Mardia's tests take up to 50 columns of single values, and two more rows than columns."
 
 
 def _numbers(frame: Frame) -> list[KeyNumber]:
     scatter = frame[SCATTER]
     fit, names, (i, j) = scatter.report.fit, scatter.report.names, scatter.pair
     return [
-        KeyNumber("Complete rows", f"{fit.n:,}", f"{fit.missing:,} incomplete", code="scatter.report.fit.n"),
+        KeyNumber("Rows fitted", f"{fit.n:,}", f"{fit.missing:,} left out", code="scatter.report.fit.n"),
         KeyNumber(
             "Correlation",
             number(float(fit.correlation[i, j]), 4),
@@ -30,7 +32,9 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
         KeyNumber(
             "ML covariance",
             number(float(fit.covariance_ml[i, j])),
-            f"corrected {number(float(fit.covariance_unbiased[i, j]))}",
+            ""
+            if np.isnan(fit.covariance_unbiased[i, j])
+            else f"corrected {number(float(fit.covariance_unbiased[i, j]))}",
             "ml",
             f"scatter.report.fit.covariance_ml[{i}, {j}]",
         ),
@@ -48,9 +52,7 @@ def _scatter(frame: Frame) -> Drawing:
     scatter, share = frame[SCATTER], frame.scenario.share
     fit, pair = scatter.report.fit, scatter.pair
     mean, names = fit.mean[pair] - scatter.origin, [scatter.report.names[i] for i in pair]
-    drawing = ellipses.plane(
-        names, scatter.origin.tolist(), mean, 2.8 * fit.sd_ml[pair], scatter.points, scatter.excluded_points
-    )
+    drawing = ellipses.plane(names, scatter.origin.tolist(), mean, 2.8 * fit.sd_ml[pair], scatter.points)
     drawing.equal = False
     name = "Rows" if len(scatter.rows) == fit.n else f"{len(scatter.rows):,} of the rows"
     drawing.points(
@@ -59,13 +61,11 @@ def _scatter(frame: Frame) -> Drawing:
         marks.point_style(len(scatter.rows)),
         grip=Grip(row=lambda i: int(scatter.rows[i])),
     )
-    ellipses.outline(drawing, "ML", mean, fit.covariance_ml[np.ix_(pair, pair)], share, ML)
-    ellipses.outline(
-        drawing, "Corrected", mean, fit.covariance_unbiased[np.ix_(pair, pair)], share, CORRECTED
-    )
+    ml, corrected = (each[np.ix_(pair, pair)] for each in (fit.covariance_ml, fit.covariance_unbiased))
+    ellipses.fitted_outlines(drawing, mean, ml, corrected, share)
     if len(scatter.excluded_rows):
         grip = Grip(row=lambda i: int(scatter.excluded_rows[i]))
-        drawing.points("Excluded", scatter.excluded_points, EXCLUDED, grip=grip)
+        drawing.points("Excluded", scatter.excluded_points, EXCLUDED, grip=grip, pinned=True)
     return drawing
 
 
@@ -77,23 +77,31 @@ def _correlations(frame: Frame) -> Drawing:
 
 def _columns(frame: Frame) -> Grid:
     report = frame[SCATTER].report
-    fit = report.fit
-    rows: list[list[Cell]] = [
-        [f"{index + 1}  {name}", Shown(mean, number(mean, 4, sd)), Shown(sd, number(sd, 4))]
-        for index, (name, mean, sd) in enumerate(
-            zip(report.names, fit.mean.tolist(), fit.sd_ml.tolist(), strict=True)
-        )
-    ]
-    return Grid(("Column", "Mean", "ML sd"), rows)
-
-
-def _verdict(frame: Frame) -> Words:
-    report = frame[SCATTER].report
-    return Words(
-        report.fit.note
-        or report.verdict
-        or "Mardia's tests take up to 50 columns, and two more rows than columns."
+    columns = zip(
+        report.names, report.fit.mean.tolist(), report.mean_interval, report.fit.sd_ml.tolist(), strict=True
     )
+    rows: list[list[Cell]] = [
+        [f"{place}  {name}", Shown(mean, number(mean, 3, sd)), span((low, high), 2), Shown(sd, number(sd, 4))]
+        for place, (name, mean, (low, high), sd) in enumerate(columns, 1)
+    ]
+    return Grid(("Column", "Mean", f"{percent(frame.scenario.level)} interval", "ML sd"), rows)
+
+
+def _findings(frame: Frame) -> Words:
+    scatter = frame[SCATTER]
+    amiss = [column for column in scatter.columns if column.findings]
+    named = "; ".join(f"{each.name}: {', '.join(f.kind for f in each.findings)}" for each in amiss[:_NAMED])
+    more = f"; and {len(amiss) - _NAMED:,} more" if len(amiss) > _NAMED else ""
+    made = []
+    if amiss:
+        name = amiss[0].name
+
+        def look(scenario: Scenario) -> Scenario:
+            return with_columns(scenario, [name, *scenario.columns]).but(view="data-fit")
+
+        made.append(Note(f"{named}{more}.", (Offer("See the first", f"Open Data: Fit on {name}.", look),)))
+    verdict = scatter.report.verdict or ("" if scatter.report.fit.note else _UNTESTED)
+    return Words(f"{scatter.report.fit.note} {verdict}".strip(), notes=tuple(made))
 
 
 def _facts(frame: Frame) -> dict[str, str]:
@@ -112,16 +120,21 @@ PAGE = Page(
     id="data-columns",
     title="Columns",
     experiments=(SCATTER,),
-    controls={"Data": ("source", "columns", (RESTORE,)), "Scatter": ("across", "up", "share")},
+    controls={
+        "Data": ("source", "columns", "detection_limit", (RESTORE,)),
+        "Scatter": ("across", "up", "share"),
+        HOW: ("level", "complete_rows", "independent", "drop_bounds", "count"),
+    },
+    folded=(HOW,),
     key_numbers=_numbers,
     layout=stack(
         row(
             Panel("Two columns, with the fitted ellipses", _scatter, 3),
-            stack(
-                Panel("Correlations", _correlations, 3), Panel("On the complete rows", _columns, 2), weight=2
-            ),
+            Panel("Correlations", _correlations, 2),
+            weight=2,
         ),
-        Panel("Is it Gaussian?", _verdict, 0),
+        Panel("The joint fit", _columns),
+        Panel("What to know", _findings, 0),
     ),
     facts=_facts,
     simulates=False,

@@ -1,12 +1,24 @@
 """Data: one column's estimates and intervals in full, and how its file was read."""
 
-from gausslab.digits import number, percent
+import math
+
+from gausslab.core.checks.trusted import Trusted
+from gausslab.core.intervals import Interval
+from gausslab.digits import number, percent, span
 from gausslab.engine.scheduler import Frame
 from gausslab.errors import InputError
-from gausslab.experiments.data.report import COLUMN_REPORT
+from gausslab.experiments.data.column_report import COLUMN_REPORT, ColumnReport
 from gausslab.experiments.data.selection import table_of
-from gausslab.pages.content import Cell, Grid, Shown
-from gausslab.pages.data.shared import RESTORE, column_numbers, facts, location
+from gausslab.pages.content import Cell, Grid, Measured, Shown
+from gausslab.pages.data.shared import (
+    COLUMN_CONTROLS,
+    FINDINGS,
+    HOW,
+    HOW_CONTROLS,
+    column_numbers,
+    facts,
+    location,
+)
 from gausslab.pages.page import Page, Panel, stack
 
 _CALLS = (  # numpy, pandas, R, Excel
@@ -24,55 +36,130 @@ _CALLS = (  # numpy, pandas, R, Excel
 
 
 def _estimates(frame: Frame) -> Grid:
-    fit = frame[COLUMN_REPORT].fit
-    rows: list[list[Cell]] = [
-        [
-            title,
-            location(fit.mean, fit.sd_ml)
-            if name == "mean"
-            else Shown(value := getattr(fit, name), number(value, 8)),
-            *calls,
-        ]
-        for title, name, _, calls in _CALLS
-    ]
-    header = ("Estimate", "Value", "numpy", "pandas", "R", "Excel")
-    colours = [colour for _, _, colour, _ in _CALLS]
+    report = frame[COLUMN_REPORT]
+    fit, other = report.fit, _other_estimates(report)
+
+    def shown(name: str) -> Shown:
+        value = getattr(fit, name)
+        return location(value, fit.sd_ml) if name == "mean" else Shown(value, number(value, 8))
+
+    if other:
+        own = [(title, shown(name), "") for title, name, _, _ in _CALLS if not math.isnan(getattr(fit, name))]
+        rows = [*(own if len(own) < len(_CALLS) else [own[0], own[-1]]), *other]
+        return Grid(("Estimate", "Value", "Meaning"), rows, "Estimates", column_colours={2: "muted"})
     return Grid(
-        header,
-        rows,
-        warning=fit.note,
-        row_colours=colours,
+        ("Estimate", "Value", "numpy", "pandas", "R", "Excel"),
+        [[title, shown(name), *calls] for title, name, _, calls in _CALLS],
+        row_colours=[colour for _, _, colour, _ in _CALLS],
         column_colours=dict.fromkeys(range(2, 6), "muted"),
     )
 
 
-def _intervals(frame: Frame) -> Grid:
-    report, scenario = frame[COLUMN_REPORT], frame.scenario
-    intervals, bounds, sd, content = (
-        report.intervals,
-        report.tolerance,
-        report.fit.sd_ml,
-        percent(scenario.content),
-    )
-
-    if report.fit.degenerate:
-        raise InputError(
-            "Values without spread say nothing of how far the next might fall, so there are no intervals."
+def _other_estimates(report: ColumnReport) -> list[tuple[str, Cell, str]]:
+    """Those that no spreadsheet's formula gives."""
+    rows: list[tuple[str, Cell, str]] = []
+    fit, combined, model = report.fit, report.combined, report.model or report.instead
+    if combined and combined.n:
+        freedom = f"expected about {combined.n - 1:,} if the uncertainties explain all the spread"
+        rows += [
+            (
+                "Weighted mean",
+                Measured(combined.weighted_mean, combined.weighted_standard_error),
+                "weights 1/u²",
+            ),
+            ("χ²", combined.chi_square, freedom),
+            (
+                "Excess variance τ², ML",
+                combined.excess_variance_ml,
+                "spread that the uncertainties do not explain",
+            ),
+            (
+                "Excess variance τ², REML",
+                combined.excess_variance_reml,
+                "the same, corrected as N−1 corrects σ²",
+            ),
+            ("Combined mean", location(combined.mean, fit.sd_ml), "weights 1/(u² + τ²)"),
+        ]
+    if model:
+        rows += [
+            ("Mean of the logarithms", model.mean_log, ""),
+            ("ML sd of the logarithms", model.sd_log_ml, ""),
+            (
+                "Lognormal mean",
+                model.mean,
+                f"ln p {number(model.log_likelihood)}; the Gaussian's {number(fit.log_likelihood)}",
+            ),
+        ]
+    elif any(vars(report.censored).values()):
+        rows.append(
+            (
+                "Log-likelihood",
+                fit.log_likelihood,
+                "a bound adds ln of its probability, and a value ln of its density",
+            )
         )
+    return rows
 
-    def ends(*values: float) -> list[Cell]:
-        return [location(value, sd) for value in values]
 
-    rows: list[list[Cell]] = [
-        ["The mean", *ends(*intervals.mean), intervals.mean_error],
-        ["The variance", *intervals.variance, intervals.variance_error],
-        ["The standard deviation", *intervals.sd, intervals.sd_error],
-        ["The next observation (prediction)", *ends(*intervals.prediction), ""],
-        [f"{content} of all values (tolerance)", *ends(*bounds.two_sided), ""],
-        [f"{content} of all values (each bound on its own)", *ends(bounds.lower, bounds.upper), ""],
-    ]
-    title = f"Exact {percent(scenario.level)} intervals, if the values are independent and Gaussian"
-    return Grid(("What it holds", "From", "To", "Standard error"), rows, title)
+def _intervals(frame: Frame) -> Grid:
+    report, content = frame[COLUMN_REPORT], percent(frame.scenario.content)
+    if report.fit.degenerate:
+        raise InputError("Without a fitted spread there are no intervals.")
+    own, methods, sd = report.intervals, report.methods, report.fit.sd_ml
+    differs = report.textbook is not None and methods != report.textbook.methods
+
+    def line(
+        what: str, ends: Interval, error: Cell, method: str, textbook: Interval | None = None
+    ) -> list[Cell]:
+        cells: list[Cell] = [
+            what,
+            *(location(end, min(sd, abs(end)) if "mean" not in what else sd) for end in ends),
+            error,
+            method,
+        ]
+        return [*cells, span(textbook, 3) if textbook and textbook != ends else ""] if differs else cells
+
+    def holding(trusted: ColumnReport | Trusted) -> list[Interval]:
+        each, bounds = trusted.intervals, trusted.tolerance
+        return [
+            each.mean,
+            each.variance,
+            each.sd,
+            each.prediction,
+            bounds.two_sided,
+            (bounds.lower, bounds.upper),
+        ]
+
+    whats = (
+        "The mean",
+        "The variance",
+        "The sd",
+        "The next value",
+        f"{content} of all values",
+        f"{content}, each side alone",
+    )
+    errors: tuple[Cell, ...] = (own.mean_error, own.variance_error, own.sd_error, "", "", "")
+    hows = (methods.mean, *[methods.variance] * 2, methods.prediction, *[methods.tolerance] * 2)
+    textbook = holding(report.textbook) if report.textbook else [None] * len(whats)
+    rows = [line(*each) for each in zip(whats, holding(report), errors, hows, textbook, strict=True)]
+    if (combined := report.combined) and combined.n:
+        rows.insert(
+            0, line("The combined mean", combined.mean_interval, combined.standard_error, "allows for τ²")
+        )
+    if report.model:
+        rows.insert(0, line("The median", report.model.median_interval, "", "from the logarithms"))
+    for side, limit in (("below", frame.scenario.lower_limit), ("above", frame.scenario.upper_limit)):
+        if report.outside and limit is not None:
+            share = report.outside.below if side == "below" else report.outside.above
+            seen = f"expected {percent(share.expected, 3)}; {share.observed:,} seen"
+            rows.append(
+                line(
+                    f"% {side} {number(limit)}", (100 * share.interval[0], 100 * share.interval[1]), "", seen
+                )
+            )
+    header = ("What it holds", "From", "To", "Standard error", "Method", "Textbook")
+    title = f"{percent(frame.scenario.level)} intervals"
+    return Grid(header[: len(rows[0])], rows, title, column_colours={4: "muted", 5: "muted"})
 
 
 def _reading(frame: Frame) -> Grid:
@@ -91,14 +178,17 @@ PAGE = Page(
     title="Estimates",
     experiments=(COLUMN_REPORT,),
     controls={
-        "Data": ("source", "column", (RESTORE,)),
+        "Data": COLUMN_CONTROLS,
         "Intervals": ("level", "content", "lower_limit", "upper_limit"),
+        HOW: HOW_CONTROLS,
     },
+    folded=(HOW,),
     key_numbers=column_numbers,
     layout=stack(
         Panel("ML and corrected estimates, and the calls that give them", _estimates, 0),
         Panel("Intervals", _intervals, 0),
-        Panel("How the file was read", _reading),
+        FINDINGS,
+        Panel("How the file was read", _reading, 0),
     ),
     facts=facts,
     simulates=False,

@@ -1,14 +1,16 @@
-"""The numbers and the button that the pages of Data share."""
+"""The numbers, findings and controls that the pages of Data share."""
 
 import math
+from collections.abc import Iterable
 
-from gausslab.core.normality import SHAPIRO_LIMIT, p_text
+from gausslab.core.checks.significance import p_text
+from gausslab.core.intervals import Interval
 from gausslab.digits import NONE, number, percent, span
 from gausslab.engine.scheduler import Frame
-from gausslab.experiments.data.report import COLUMN_REPORT
-from gausslab.pages.content import KeyNumber, Shown
-from gausslab.pages.marks import DATA
-from gausslab.pages.page import Button
+from gausslab.experiments.data.column_report import COLUMN_REPORT, ColumnReport, Located
+from gausslab.pages.content import KeyNumber, Note, Offer, Shown, Words
+from gausslab.pages.marks import DATA, DATA_CONTROLS
+from gausslab.pages.page import Button, Panel
 
 EXCLUDED = DATA.but(colour="bad", symbol="x", size=8, opacity=0.7)
 RESTORE = Button(
@@ -17,63 +19,160 @@ RESTORE = Button(
     lambda remote, _: remote.edit(lambda scenario: scenario.but(excluded=())),
     lambda frame: bool(frame.scenario.excluded),
 )
-
-
-def column_numbers(frame: Frame) -> list[KeyNumber]:
-    report, scenario = frame[COLUMN_REPORT], frame.scenario
-    fit, intervals, level = report.fit, report.intervals, percent(scenario.level)
-    unit = f" ({report.unit})" if report.unit else ""
-    small = fit.n <= SHAPIRO_LIMIT
-    p = (report.shape.shapiro if small else report.shape.jarque_bera).p
-    numbers = [
-        KeyNumber(
-            f"Values of {report.name}",
-            f"{fit.n:,}",
-            f"{fit.missing:,} missing · {len(scenario.excluded):,} excluded",
-            code="column_report.fit.n",
-        ),
-        KeyNumber(
-            f"Mean{unit}",
-            location(fit.mean, fit.sd_ml).text,
-            f"{level}: {span(intervals.mean, 3)}",
-            "ml",
-            "column_report.fit.mean",
-        ),
-        KeyNumber(
-            f"Corrected sd{unit}",
-            number(fit.sd_corrected),
-            f"{level}: {span(intervals.sd, 3)}",
-            "corrected",
-            "column_report.fit.sd_corrected",
-        ),
-        KeyNumber(
-            "Is it Gaussian?",
-            NONE if math.isnan(p) else p_text(p).replace("e-0", "e-").replace("-", "−"),
-            "Shapiro–Wilk" if small else "Jarque–Bera",
-            "bad" if p < 0.05 else "ink",
-        ),
-    ]
-    if report.outside:
-        fitted, predictive = (percent(share, 3) for share in report.outside)
-        detail, code = f"{fitted} if the fit were exact", "100 * column_report.outside[1]"
-        numbers.append(KeyNumber("Expected outside limits", predictive, detail, "corrected", code))
-    return numbers
+COLUMN_CONTROLS = (*DATA_CONTROLS, (RESTORE,))
+HOW = "How to fit"  # the folded section
+HOW_CONTROLS = (
+    "model",
+    "resolution",
+    "independent",
+    "drop_bounds",
+    "count",
+    "uncertainty",
+    "qualifier",
+    "upper_end",
+)
 
 
 def location(value: float, sd: float) -> Shown:
     return Shown(value, number(value, 6, sd or abs(value) * 1e-16))
 
 
-def facts(frame: Frame) -> dict[str, str]:
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def leading_number(report: ColumnReport, level: float) -> KeyNumber:
+    """The best answer to where the values lie."""
+    label, value, interval, code = "Mean", report.fit.mean, report.intervals.mean, "fit.mean"
+    if report.model:
+        label, value, interval, code = (
+            "Median",
+            report.model.median,
+            report.model.median_interval,
+            "model.median",
+        )
+    elif report.instead:
+        label, code = "Median, if lognormal", "instead.median"
+        value, interval = report.instead.median, report.instead.median_interval
+    elif report.combined and not math.isnan(report.combined.mean):
+        label, code = "Combined mean", "combined.mean"
+        value, interval = report.combined.mean, report.combined.mean_interval
+    text = location(value, report.fit.sd_ml).text
+    return KeyNumber(
+        with_unit(label, report.unit), text, _holding(level, interval), "ml", f"column_report.{code}"
+    )
+
+
+def count_number(frame: Frame) -> KeyNumber:
     report = frame[COLUMN_REPORT]
+    bounds = 0 if report.textbook else sum(vars(report.censored).values())
+    parts = [f"{bounds:,} bounds"] if bounds else []
+    if report.fit.missing or not bounds:
+        parts.append(f"{report.fit.missing:,} missing")
+    detail = " · ".join([*parts, f"{len(frame.scenario.excluded):,} excluded"])
+    return KeyNumber(f"Values of {report.name}", f"{report.fit.n:,}", detail, code="column_report.fit.n")
+
+
+def column_numbers(frame: Frame) -> list[KeyNumber]:
+    report, level = frame[COLUMN_REPORT], frame.scenario.level
+    shape = (report.model.of_logarithms if report.model else report).shape
+    numbers = [
+        count_number(frame),
+        leading_number(report, level),
+        _spread_number(report, level),
+        KeyNumber(
+            "Is it lognormal?" if report.model else "Is it Gaussian?",
+            NONE if math.isnan(shape.test.p) else p_text(shape.test.p).replace("e-0", "e-").replace("-", "−"),
+            shape.test_name,
+            "bad" if shape.rejected else "ink",
+        ),
+    ]
+    if outside := report.outside:
+        n, expected = report.fit.n, percent(outside.expected, 3)
+        if outside.contradicted:
+            text, detail = (
+                percent(outside.observed / n, 3),
+                f"{outside.observed:,} of {n:,}; the fit expects {expected}",
+            )
+            code = "100 * column_report.outside.observed / column_report.fit.n"
+            numbers.append(KeyNumber("Observed outside limits", text, detail, "bad", code))
+        else:
+            detail = f"{span(_in_percent(outside.interval), 2)}% · {outside.observed:,} seen"
+            code = "100 * column_report.outside.expected"
+            numbers.append(KeyNumber("Expected outside limits", expected, detail, numbers[2].colour, code))
+    return numbers
+
+
+def notes(findings: Iterable[Located], frame: Frame, about: str = "") -> tuple[Note, ...]:
+    """Each finding with its remedy: a button, where one click can apply it."""
+    made = []
+    for finding in findings:
+        offers = _offers(finding, frame)
+        remedy = (
+            "" if offers and finding.kind not in ("outliers", "rounded", "drift") else f" {finding.remedy}"
+        )
+        made.append(Note(f"{about}{finding.message}{remedy}", offers))
+    return tuple(made)
+
+
+def _findings(frame: Frame) -> Words:
+    report = frame[COLUMN_REPORT]
+    text = " ".join([*report.applied, report.fit.note or ("" if report.findings else report.verdict)]).strip()
+    return Words(text, notes=notes(report.findings, frame))
+
+
+FINDINGS = Panel("What to know", _findings, 0)
+
+
+def facts(frame: Frame) -> dict[str, str]:
+    """A formula's number is left out where the formula does not apply, which hides its sentence."""
+    report = frame[COLUMN_REPORT]
+    fit, textbook = report.fit, report.textbook
+    closed_form = not math.isnan(fit.sd_corrected) or fit.n < 2
     return {
         "name": report.name,
-        "n": f"{report.fit.n:,}",
-        "mean_ml": location(report.fit.mean, report.fit.sd_ml).text,
-        "variance_ml": number(report.fit.variance_ml),
-        "variance_unbiased": number(report.fit.variance_unbiased),
+        "n": f"{fit.n:,}",
+        "mean_ml": location(fit.mean, fit.sd_ml).text if closed_form else NONE,
+        "variance_ml": number(fit.variance_ml) if closed_form else NONE,
         "level": percent(frame.scenario.level),
         "content": percent(frame.scenario.content),
-        "mean_interval": span(report.intervals.mean, 3),
-        "prediction_interval": span(report.intervals.prediction, 3),
+        "mean_interval": span(textbook.intervals.mean, 3) if textbook else NONE,
+        "prediction_interval": span(textbook.intervals.prediction, 3) if textbook else NONE,
     }
+
+
+def _spread_number(report: ColumnReport, level: float) -> KeyNumber:
+    fitted = report.model.of_logarithms if report.model else report
+    code = "column_report.model.of_logarithms.fit.sd" if report.model else "column_report.fit.sd"
+    label, colour = ("ML sd", "ml") if math.isnan(fitted.fit.sd_corrected) else ("Corrected sd", "corrected")
+    label = f"{label} of the logarithms" if report.model else with_unit(label, report.unit)
+    return KeyNumber(label, number(fitted.fit.sd), _holding(level, fitted.intervals.sd), colour, code)
+
+
+def _holding(level: float, interval: Interval) -> str:
+    return "no interval" if math.isnan(interval[0]) else f"{percent(level)}: {span(interval, 3)}"
+
+
+def _in_percent(shares: Interval) -> Interval:
+    return 100 * shares[0], 100 * shares[1]
+
+
+def _offers(finding: Located, frame: Frame) -> tuple[Offer, ...]:
+    def offer(label: str, help: str = finding.remedy, **changes: object) -> tuple[Offer, ...]:
+        return (Offer(label, help, lambda scenario: scenario.but(**changes)),)
+
+    scenario = frame.scenario
+    if finding.action == "exclude":
+        excluded = sorted({*scenario.excluded, *finding.rows})
+        return offer("Exclude it" if len(finding.rows) == 1 else "Exclude them", excluded=excluded)
+    if finding.action == "group" and (scenario.view, scenario.group) != ("data-groups", finding.label):
+        return offer("Compare the groups", group=finding.label, view="data-groups")
+    if finding.action == "logarithms":
+        return offer("Fit the logarithms", model="lognormal")
+    if finding.action == "resolution":
+        return offer("Set the resolution", resolution=finding.step)
+    if finding.action == "order" and scenario.view != "data-order":
+        return offer("See the order", view="data-order")
+    if finding.action in ("order", "independent"):
+        return offer("Order means nothing", "Take the rows as independent.", independent=True)
+    return ()

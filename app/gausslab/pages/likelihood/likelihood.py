@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from gausslab.core.likelihood import density
 from gausslab.digits import number, percent
 from gausslab.engine.scheduler import Frame
 from gausslab.errors import InputError
 from gausslab.experiments.one_sample.likelihood import LIKELIHOOD, Likelihood
-from gausslab.pages import edits, marks
+from gausslab.pages import bound_marks, edits, marks
 from gausslab.pages.content import KeyNumber
 from gausslab.pages.drawing import Axis, Drawing, Grip, Place, spanning
 from gausslab.pages.marks import CANDIDATE, GUIDE, ML, TRUTH, thin, wash
@@ -65,6 +66,14 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
         )
 
     root = math.sqrt(fit.n)
+    sums = KeyNumber(
+        "Sufficient statistics: Σx",
+        number(total),
+        f"Σx² = {number(squares)} · N = {fit.n:,}",
+        code="likelihood.sample.sums[0]",
+    )
+    if surface.sample.data and surface.sample.data.censored:
+        sums = KeyNumber("Sufficient statistics", "every bound", f"no sums replace them · N = {fit.n:,}")
     return [
         KeyNumber(
             "Log-likelihood ln p",
@@ -75,12 +84,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
         ),
         slope(0, "μ", math.sqrt(surface.variance) / root),
         slope(1, "σ²", surface.variance / root),
-        KeyNumber(
-            "Sufficient statistics: Σx",
-            number(total),
-            f"Σx² = {number(squares)} · N = {fit.n:,}",
-            code="likelihood.sample.sums[0]",
-        ),
+        sums,
     ]
 
 
@@ -115,13 +119,23 @@ def _contours(frame: Frame) -> Drawing:
 def _data(frame: Frame) -> Drawing:
     surface = frame[LIKELIHOOD]
     sample, mean, sd = surface.sample, surface.mean, math.sqrt(surface.variance)
-    axis = marks.x_axis(sample.truth, sample.points, (mean - 2 * sd, mean + 2 * sd), reach=3)
+    axis = marks.x_axis(
+        sample.truth,
+        sample.points,
+        bound_marks.finite_ends(sample.bounds),
+        (mean - 2 * sd, mean + 2 * sd),
+        reach=3,
+    )
     drawing = Drawing(axis, marks.density_axis(sample.truth, sample.fit.sd_ml, sd))
     marks.bell(drawing, "ML", sample.fit.mean, sample.fit.sd_ml, ML.but(width=1))
     drop = _SOLID.but(width=1, opacity=0.6 if len(sample.points) <= 100 else 0.15)
-    drawing.sticks("", (sample.points, 0), (sample.points, np.exp(surface.terms)), drop)
+    drawing.sticks("", (sample.points, 0), (sample.points, density(sample.points, mean, sd)), drop)
     marks.bell(drawing, "Candidate", mean, sd, CANDIDATE)
     marks.sample_points(drawing, sample, lambda s, points: edits.with_points(s, sample, points), legend=False)
+
+    bound_marks.under_axis(drawing, sample.bounds)
+    if sample.data and sample.data.recorded.uncertainty is not None:
+        drawing.warning = "This is the plain values' likelihood. The Data tab uses their uncertainties."
 
     def move(scenario: Scenario, index: int, x: float, _: float) -> Scenario:
         if index == 0:
@@ -137,11 +151,15 @@ def _data(frame: Frame) -> Drawing:
 def _terms(frame: Frame) -> Drawing:
     surface = frame[LIKELIHOOD]
     terms, index = surface.terms, np.arange(1, len(surface.terms) + 1)
-    top = math.log(marks.peak(math.sqrt(surface.variance)))
-    drawing = Drawing(
-        Axis("point", (0.3, len(terms) + 0.7), whole=True), Axis("ln density", spanning(terms, top, top - 2))
+    data = surface.sample.data
+    plain = data is None or (data.censored is None and data.recorded.count is None)
+    top, label = (
+        (math.log(marks.peak(math.sqrt(surface.variance))), "ln density") if plain else (0.0, "part of ln p")
     )
-    if len(terms) < surface.sample.fit.n:
+    drawing = Drawing(
+        Axis("point", (0.3, len(terms) + 0.7), whole=True), Axis(label, spanning(terms, top, top - 2))
+    )
+    if len(terms) < (len(data) if data else surface.sample.fit.n):
         drawing.title = f"{len(terms):,} of the terms"
     drawing.sticks("", (index, top), (index, terms), _SOLID.but(width=1, opacity=0.5))
     style = marks.point_style(len(terms)).but(colour="candidate")
@@ -241,7 +259,7 @@ PAGE = Page(
     title="Likelihood",
     experiments=(LIKELIHOOD,),
     controls={
-        "Data": ("source", "column"),
+        "Data": marks.DATA_CONTROLS,
         "Candidate": ("candidate_mean", "candidate_variance", _CLIMB, _STEP),
         "Sample": ("n", (_REARRANGE,), *marks.TRUTH_CONTROLS, "seed"),
     },

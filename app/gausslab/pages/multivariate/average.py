@@ -33,7 +33,7 @@ def _ellipses(frame: Frame) -> Drawing:
     averages, share = frame[COVARIANCE], frame.scenario.share
     truth = averages.truth
     drawing = ellipses.truth_plane(truth, share)
-    drawing.title = "Averaged, assuming the fitted Gaussian" if truth.assumed else ""
+    drawing.title = marks.assuming(truth, "Averaged") if truth.assumed else ""
     ellipses.true_ellipse(drawing, truth, share)
     for title, name, style in _KINDS:
         average = truth.in_view(getattr(averages, name).simulated[0])

@@ -19,6 +19,8 @@ def _matrix(which: int, frame: Frame) -> Drawing:
     name, estimate = ("OAS", sample.shrunk) if frame.scenario.shrinkage else ("ML", sample.fit.covariance_ml)
     reference = sample.truth.covariance
     first = "Corrected" if sample.truth.assumed else "True"
+    if sample.truth.assumed and np.isnan(sample.fit.covariance_unbiased).any():  # with gaps or bounds
+        first = "ML"
     titles = (f"{first} Σ", f"{name} estimate", f"{name} − {first.lower()}")
     matrices = (reference, estimate, estimate - reference)
     return heat_map(titles[which], matrices[which], float(np.abs(reference).max()))

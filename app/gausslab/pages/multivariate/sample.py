@@ -10,7 +10,7 @@ from gausslab.engine.scheduler import Frame
 from gausslab.experiments.multivariate.joint_sample import JOINT_SAMPLE, JointSample
 from gausslab.pages import edits, ellipses, marks
 from gausslab.pages.drawing import Drawing, Grip
-from gausslab.pages.marks import BIASED, CORRECTED, ML, TRUTH
+from gausslab.pages.marks import BIASED, ML, TRUTH
 from gausslab.pages.multivariate.shared import sample_facts, sample_numbers
 from gausslab.pages.page import Page, Panel, row, stack
 from gausslab.scenario.scenario import Scenario
@@ -26,10 +26,10 @@ def _scatter(frame: Frame) -> Drawing:
     truth, fit = sample.truth, sample.fit
     points, mean, ml = sample.points[:, truth.pair], fit.mean[truth.pair], truth.in_view(fit.covariance_ml)
     corrected = truth.in_view(fit.covariance_unbiased)
-    reach = radius(share) * np.sqrt(corrected.diagonal())
+    reach = radius(share) * np.sqrt(np.fmax(corrected, ml).diagonal())
     drawing = ellipses.truth_plane(truth, share, points, np.array([mean - reach, mean + reach]))
     drawing.warning = (
-        f"{fit.note} Shrinkage (OAS) stays regular." if fit.note and _shrinks(frame) else fit.note
+        f"{fit.note} Shrinkage (OAS) stays regular." if fit.rank < truth.dim and _shrinks(frame) else fit.note
     )
     if not truth.assumed:
         ellipses.true_ellipse(drawing, truth, share)
@@ -37,8 +37,7 @@ def _scatter(frame: Frame) -> Drawing:
     drawing.sticks(
         "Principal axes", (mean - half).T, (mean + half).T, ML.but(width=1, opacity=0.6), legend=False
     )
-    ellipses.outline(drawing, "ML", mean, ml, share, ML)
-    ellipses.outline(drawing, "Corrected", mean, corrected, share, CORRECTED)
+    ellipses.fitted_outlines(drawing, mean, ml, corrected, share)
     if _shrinks(frame):
         ellipses.outline(drawing, "OAS", mean, truth.in_view(sample.shrunk), share, BIASED)
     grip = None

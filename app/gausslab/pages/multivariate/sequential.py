@@ -38,7 +38,12 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
 def _path(frame: Frame) -> Drawing:
     path, share = frame[JOINT_PATH], frame.scenario.share
     drawing = ellipses.truth_plane(path.truth, max(share, 0.97))
-    drawing.warning = f"At step {path.failure.step:,} {path.failure.reason}." if path.failure else ""
+    if path.failure:
+        drawing.warning = f"At step {path.failure.step:,} {path.failure.reason}."
+    elif path.left_out:
+        drawing.warning = (
+            f"The running formulas need whole rows, so {path.left_out:,} with gaps do not arrive."
+        )
     drawing.points("Latest points", path.recent, marks.DATA.but(size=4, opacity=0.3), legend=False)
     if not path.truth.assumed:
         ellipses.true_ellipse(drawing, path.truth, share)

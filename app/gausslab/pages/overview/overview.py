@@ -1,15 +1,20 @@
 """The Overview: one sample, many samples, and one observation at a time."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from gausslab.digits import number
 from gausslab.engine.scheduler import Frame
+from gausslab.experiments.data.column_report import COLUMN_REPORT
 from gausslab.experiments.data.distribution import DISTRIBUTION
 from gausslab.experiments.one_sample.sample import SAMPLE
 from gausslab.experiments.repeated.bias import GAUSSIAN_CURVE
 from gausslab.experiments.sequential.traces import TRACE
-from gausslab.pages import edits, marks, trace_plots
+from gausslab.pages import bound_marks, edits, marks, trace_plots
 from gausslab.pages.content import KeyNumber
+from gausslab.pages.data.shared import leading_number
 from gausslab.pages.drawing import Axis, Drawing, up_to
 from gausslab.pages.marks import CORRECTED, GUIDE, ML
 from gausslab.pages.page import Page, Panel, row, stack
@@ -22,14 +27,12 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
     truth, fit, at = sample.truth, sample.fit, f"at({bias.current})"
     ml, unbiased = bias.variance_ml.at(bias.current), bias.variance_unbiased.at(bias.current)
     if truth.assumed:
-        return [
-            KeyNumber(
-                f"Mean of {truth.name}",
-                number(sample.mean, 6, truth.sd),
-                f"N = {fit.n:,}",
-                "ml",
-                "sample.mean",
-            ),
+        report = frame[COLUMN_REPORT]
+        mean = KeyNumber(f"Mean of {truth.name}", number(sample.mean, 6, truth.sd), "", "ml", "sample.mean")
+        if report.combined or report.instead:
+            mean = leading_number(report, frame.scenario.level)
+        numbers = [
+            replace(mean, detail=f"N = {fit.n:,}"),
             KeyNumber(
                 "ML standard deviation",
                 number(fit.sd_ml),
@@ -48,6 +51,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
                 f"Simulated ML variance, N = {truth.n:,}", ml, "ml", f"gaussian_curve.variance_ml.{at}"
             ),
         ]
+        return [each for each in numbers if each.colour != "corrected" or not math.isnan(fit.sd_corrected)]
     digits = marks.digits_for(fit.n)
     beside = f"corrected {number(fit.variance_unbiased, digits)} · {marks.truth_text(truth, truth.variance)}"
     return [
@@ -76,13 +80,17 @@ def _sample(frame: Frame) -> Drawing:
     sample = frame[SAMPLE]
     truth, fit = sample.truth, sample.fit
     drawing = Drawing(
-        marks.x_axis(truth, sample.points), marks.density_axis(truth, fit.sd_ml), warning=fit.note
+        marks.x_axis(truth, sample.points, bound_marks.finite_ends(sample.bounds)),
+        marks.density_axis(truth, fit.sd_ml),
+        warning=fit.note,
     )
     if truth.assumed:
         data = frame[DISTRIBUTION]
         drawing.title = f"{truth.name}: the fitted Gaussian"
-        drawing.y = Axis("density", up_to(max(data.heights.max(), marks.peak(fit.sd_ml))))
+        drawing.y = Axis("density", up_to(max(data.heights.max(initial=0), marks.peak(fit.sd_ml))))
         drawing.bars("Data", data.edges + (data.origin - truth.origin), data.heights, marks.wash(marks.DATA))
+        bound_marks.tails(drawing, data, data.origin - truth.origin)
+        bound_marks.under_axis(drawing, sample.bounds)
     else:
         marks.true_density(drawing, truth)
     marks.fitted_bells(drawing, fit.mean, fit.sd_ml, fit.sd_corrected)
@@ -99,7 +107,7 @@ def _bias(frame: Frame) -> Drawing:
     bias = frame[GAUSSIAN_CURVE]
     n, per_variance = bias.n.astype(np.float64), 1 / bias.truth.variance
     drawing = Drawing(marks.size_axis(n), Axis("average ÷ σ²", (0.42 if n[0] > 1 else -0.06, 1.12)))
-    drawing.title = "Bias, assuming the fitted Gaussian" if bias.truth.assumed else ""
+    drawing.title = marks.assuming(bias.truth, "Bias") if bias.truth.assumed else ""
     drawing.post("", bias.truth.n, GUIDE)
     marks.simulated_curve(drawing, "ML, theory (N−1)/N", n, bias.variance_ml.mapped(per_variance), ML)
     marks.simulated_curve(drawing, "Corrected", n, bias.variance_unbiased.mapped(per_variance), CORRECTED)
@@ -123,9 +131,9 @@ def _variances(frame: Frame) -> Drawing:
 PAGE = Page(
     id="overview",
     title="Overview",
-    experiments=(SAMPLE, GAUSSIAN_CURVE, TRACE, DISTRIBUTION),
+    experiments=(SAMPLE, GAUSSIAN_CURVE, TRACE, DISTRIBUTION, COLUMN_REPORT),
     controls={
-        "Data": ("source", "column", "order"),
+        "Data": (*marks.DATA_CONTROLS, "order"),
         "True distribution": marks.TRUTH_CONTROLS,
         "Experiment": ("n", "repeats", "stream", "seed"),
         "Robbins–Monro gain": ("ready",),

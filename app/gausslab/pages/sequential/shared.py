@@ -17,7 +17,7 @@ SOLID = ROBBINS_MONRO.but(dash=())
 
 def controls(*stream: str) -> dict[str, tuple[str, ...]]:
     return {
-        "Data": ("source", "column", "order"),
+        "Data": (*marks.DATA_CONTROLS, "order"),
         "Ready settings": ("ready",),
         "Gain c/(n+n₀)ᵖ": ("gain", "power", "conditions", "offset", "scaling", "known_variance"),
         "Stream": (*stream, "speed", "jump", "seed"),

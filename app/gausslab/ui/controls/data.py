@@ -1,6 +1,5 @@
 """Controls that choose the data, and their columns."""
 
-from gausslab.tables.roles import fittable
 from collections.abc import Callable
 from functools import partial
 
@@ -11,6 +10,7 @@ from gausslab.experiments.truth import coordinate_names, pair_of
 from gausslab.pages.edits import with_columns
 from gausslab.scenario.scenario import PARAMETERS, dimension
 from gausslab.tables.examples import examples
+from gausslab.tables.roles import fittable
 from gausslab.tables.table import Table
 from gausslab.ui.controls.fields import Control
 from gausslab.ui.controls.inputs import Chooser, beside
@@ -87,7 +87,9 @@ class ColumnControl(Control):
         table, chosen = scenario.data, scenario.group if self._grouping else "".join(scenario.columns[:1])
         if table and self._shown != (table, chosen):
             self._shown = table, chosen
-            names = [each.name for each in (*table.labels, *table.columns)] if self._grouping else fittable(table)
+            names = (
+                [each.name for each in (*table.labels, *table.columns)] if self._grouping else fittable(table)
+            )
             nothing = {"": "Nothing"} if self._grouping else {}
             self.chooser.offer(nothing | {name: name for name in names}, chosen)
 
@@ -104,8 +106,13 @@ class RoleControl(Control):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session)
-        self.name, self.chooser = name, Chooser(PARAMETERS[name].label, PARAMETERS[name].help.partition(" Left")[0])
-        self.chooser.activated.connect(lambda: session.edit(lambda s: s.but(**{name: self.chooser.currentData()})))
+        self.name, self.chooser = (
+            name,
+            Chooser(PARAMETERS[name].label, PARAMETERS[name].help.partition(" Left")[0]),
+        )
+        self.chooser.activated.connect(
+            lambda: session.edit(lambda s: s.but(**{name: self.chooser.currentData()}))
+        )
         self.body.addLayout(beside(PARAMETERS[name].label, self.chooser))
 
     def sync(self) -> None:

@@ -1,6 +1,5 @@
 """The controls of one page. Only those that affect it, as it is set now, are shown."""
 
-from gausslab.ui.theme import look
 from collections.abc import Callable
 from functools import partial
 
@@ -10,10 +9,17 @@ from gausslab.errors import InputError
 from gausslab.pages.page import Button, Page
 from gausslab.scenario.parameters import Choice, Matrix, Role, Switch
 from gausslab.scenario.scenario import PARAMETERS
-from gausslab.ui.controls.data import ColumnControl, ColumnsControl, CoordinateControl, RoleControl, SourceControl
+from gausslab.ui.controls.data import (
+    ColumnControl,
+    ColumnsControl,
+    CoordinateControl,
+    RoleControl,
+    SourceControl,
+)
 from gausslab.ui.controls.fields import ChoiceControl, Control, MatrixControl, NumberControl, SwitchControl
 from gausslab.ui.controls.schedule import ConditionsControl, ReadyControl
 from gausslab.ui.session import Session
+from gausslab.ui.theme import look
 from gausslab.ui.widgets import button, column, label, tool_button
 
 
@@ -114,5 +120,9 @@ class Sidebar(QWidget):
         parameter = PARAMETERS[entry]
         if isinstance(parameter, Choice):
             return ChoiceControl(session, entry, parameter)
-        kinds: dict[type, Callable[[Session, str], Control]] = {Matrix: MatrixControl, Role: RoleControl, Switch: SwitchControl}
+        kinds: dict[type, Callable[[Session, str], Control]] = {
+            Matrix: MatrixControl,
+            Role: RoleControl,
+            Switch: SwitchControl,
+        }
         return kinds.get(type(parameter), NumberControl)(session, entry)

@@ -1,6 +1,5 @@
 """Lays out one page's key numbers and panels, and shows frames in them."""
 
-from gausslab.ui.panels.words_view import WordsView
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -12,10 +11,11 @@ from gausslab.pages.content import Content, Words
 from gausslab.pages.page import Page, Panel, Split
 from gausslab.ui.panels.key_numbers import KeyNumberCard, widths
 from gausslab.ui.panels.panel import PanelCard
+from gausslab.ui.panels.words_view import WordsView
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.theme import look
-from gausslab.ui.widgets import card, column, label
+from gausslab.ui.widgets import card, column
 
 GAP = 8
 

@@ -1,6 +1,5 @@
 """A titled card that holds a plot, a table or a few words."""
 
-from gausslab.ui.panels.words_view import WordsView
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
@@ -9,6 +8,7 @@ from gausslab.pages.content import Content, Grid, Words
 from gausslab.pages.drawing import Drawing
 from gausslab.ui.panels.grid_view import GridView
 from gausslab.ui.panels.legend import Legend
+from gausslab.ui.panels.words_view import WordsView
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.widgets import column, label, tool_button

@@ -70,8 +70,17 @@ def new_item(kind: Kind) -> Any:
     return item
 
 
+def places(mark: Mark, across: Scale, down: Scale) -> tuple[Array, Array]:
+    """The pixels of a mark's points."""
+    x, y = across.pixels(mark.x), down.pixels(mark.y)
+    if mark.pinned:
+        margin = look.px(mark.style.size) / 2 + 1
+        x, y = (np.clip(at, margin, scale.length - margin) for at, scale in ((x, across), (y, down)))
+    return x, y
+
+
 def update_item(item: Any, mark: Mark, across: Scale, down: Scale, exporting: bool = False) -> None:
-    x, y, style = across.pixels(mark.x), down.pixels(mark.y), mark.style
+    (x, y), style = places(mark, across, down), mark.style
     shown = (x >= 0) & (x <= across.length) & (y >= 0) & (y <= down.length)
     area = QPainterPath()
     area.addRect(0, 0, across.length, down.length)

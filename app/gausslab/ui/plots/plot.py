@@ -10,7 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from gausslab.digits import number
 from gausslab.pages.drawing import Mark, Place, Style
 from gausslab.ui.plots.canvas import Canvas
-from gausslab.ui.plots.items import new_item, update_item
+from gausslab.ui.plots.items import new_item, places, update_item
 from gausslab.ui.plots.scale import Scale
 from gausslab.ui.theme import look
 from gausslab.ui.widgets import label, tool_button
@@ -190,8 +190,7 @@ class Plot(Canvas):
 
     def _pixel_of(self, hit: Hit) -> QPointF:
         assert self.scales
-        across, down = self.scales
-        return QPointF(float(across.pixels(hit.mark.x[hit.index])), float(down.pixels(hit.mark.y[hit.index])))
+        return QPointF(*(float(each[hit.index]) for each in places(hit.mark, *self.scales)))
 
     def _place(self, place: Place, at: QPointF) -> None:
         assert self.scales
@@ -227,9 +226,8 @@ class Plot(Canvas):
         best, reach = None, float(look.px(11 if gripped else 24))
         for mark in self.drawing.marks:
             if len(mark.x) and (mark.grip if gripped else mark.name and mark.kind not in ("band", "shape")):
-                distance = np.hypot(
-                    self.scales[0].pixels(mark.x) - at.x(), self.scales[1].pixels(mark.y) - at.y()
-                )
+                x, y = places(mark, *self.scales)
+                distance = np.hypot(x - at.x(), y - at.y())
                 distance = np.nan_to_num(distance, nan=np.inf) * (0.1 if mark.kind == "heat" else 1)
                 index = int(distance.argmin())
                 if distance[index] <= reach:
@@ -247,7 +245,8 @@ class Plot(Canvas):
         across, down = self.scales
         if hit:
             mark, part = hit.mark, slice(hit.index, hit.index + 1)
-            update_item(self._ring, Mark("dots", "", mark.x[part], mark.y[part], _RING), across, down)
+            ring = Mark("dots", "", mark.x[part], mark.y[part], _RING, pinned=mark.pinned)
+            update_item(self._ring, ring, across, down)
             text = f"{mark.name}: {across.text(mark.x[hit.index].item())}"
             if mark.y.any():  # points along the axis have no height to tell
                 text += f", {down.text(mark.y[hit.index].item())}"

@@ -78,7 +78,11 @@ class Scale:
             found = _decades(low, high, room)
         else:
             found = _evenly(low, high, room, self.axis.whole)
-        return [(float(self.pixels(value)), text) for value, text in found if low <= value <= high]
+        return [
+            (float(self.pixels(value)), text)
+            for value, text in found
+            if max(low, self.axis.lowest) <= value <= high
+        ]
 
 
 def _evenly(low: float, high: float, room: float, whole: bool) -> list[tuple[float, str]]:

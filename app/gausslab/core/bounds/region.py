@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gausslab.core.arrays import Array
+from gausslab.core.bounds.reduced import Reduced
 from gausslab.core.brackets import crossing
-from gausslab.core.reduced import Reduced
 
 _FARTHEST = 25.0  # ln(σ/σ_ML) at which a ray is taken never to meet the edge
 OPEN = math.exp(_FARTHEST - 1)  # σ/σ_ML beyond this lies on such a ray

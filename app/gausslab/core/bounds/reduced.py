@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gausslab.core.arrays import Array
+from gausslab.core.bounds.masses import end_densities, is_narrow, log_mass
 from gausslab.core.estimates import LOG_2PI
-from gausslab.core.masses import end_densities, is_narrow, log_mass
 from gausslab.core.moments import Moments
 from gausslab.core.observations import Observations
 from gausslab.core.progress import Progress, unwatched

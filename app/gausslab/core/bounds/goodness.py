@@ -6,8 +6,8 @@ import numpy as np
 import scipy
 
 from gausslab.core.arrays import Array
-from gausslab.core.censored import Censored
-from gausslab.core.masses import end_densities, is_narrow
+from gausslab.core.bounds.censored import Censored
+from gausslab.core.bounds.masses import end_densities, is_narrow
 from gausslab.core.progress import Progress, unwatched
 
 _FEWEST_TWO_SIDED = 8

@@ -6,9 +6,9 @@ import numpy as np
 import scipy
 
 from gausslab.core.arrays import Array
-from gausslab.core.censored import Censored
+from gausslab.core.bounds.censored import Censored
+from gausslab.core.bounds.region import OPEN
 from gausslab.core.intervals import Interval, Intervals, Tolerance, t_factor
-from gausslab.core.region import OPEN
 from gausslab.core.theory import normal_distribution, normal_quantile
 
 _NONE = (math.nan, math.nan)

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gausslab.core.arrays import Array
+from gausslab.core.bounds.masses import log_mass
+from gausslab.core.bounds.reduced import Point, Reduced
+from gausslab.core.bounds.region import Region
 from gausslab.core.estimates import VARIANCE_OUT_OF_RANGE, Fit, fit_one
 from gausslab.core.likelihood import drop_quantile, log_density
-from gausslab.core.masses import log_mass
 from gausslab.core.moments import Moments
 from gausslab.core.observations import Observations
 from gausslab.core.progress import Progress, unwatched
-from gausslab.core.reduced import Point, Reduced
-from gausslab.core.region import Region
 from gausslab.core.theory import normal_distribution
 
 _TERMS = 5000  # an evaluation of more terms than this uses the sketch

@@ -1,0 +1,70 @@
+"""A report as JSON."""
+
+from gausslab.cli.output import plain
+from gausslab.core.checks.trusted import Trusted
+from gausslab.experiments.data.column_report import ColumnReport
+from gausslab.experiments.data.report import Report
+
+
+def document(result: Report) -> dict[str, object]:
+    joint = result.joint
+    mardia = plain(joint.mardia) | {"n": joint.mardia_rows}
+    keys: dict[str, object] = {
+        "columns": [_column(column) for column in result.columns],
+        "joint": {
+            "columns": joint.names,
+            **vars(joint.fit),
+            "mean_interval": joint.mean_interval,
+            "mardia": mardia,
+        },
+        "level": result.level,
+    }
+    if result.groups:
+        keys["groups"] = [{"name": name} | document(part) for name, part in result.groups.items()]
+    return keys
+
+
+def _intervals(holder: ColumnReport | Trusted) -> dict[str, object]:
+    intervals, tolerance = holder.intervals, holder.tolerance
+    return {
+        "mean_standard_error": intervals.mean_error,
+        "variance_standard_error": intervals.variance_error,
+        "sd_standard_error": intervals.sd_error,
+        "mean_interval": intervals.mean,
+        "variance_interval": intervals.variance,
+        "sd_interval": intervals.sd,
+        "prediction_interval": intervals.prediction,
+        "tolerance_interval": tolerance.two_sided,
+        "tolerance_bounds": (tolerance.lower, tolerance.upper),
+    }
+
+
+def _column(column: ColumnReport) -> dict[str, object]:
+    shape, model, shares = column.shape, column.model, column.share_outside
+    return {
+        "name": column.name,
+        "unit": column.unit,
+        **vars(column.fit),
+        "degenerate": column.fit.degenerate,
+        "applied": column.applied,
+        "censored": column.censored,
+        **_intervals(column),
+        "methods": column.methods,
+        "textbook": column.textbook and _intervals(column.textbook),
+        "effective_n": column.effective_n,
+        "combined": column.combined,
+        "model": model
+        and {"name": "lognormal"} | {k: v for k, v in vars(model).items() if k != "of_logarithms"},
+        "outside": column.outside,
+        "share_outside": shares and {"fitted": shares[0], "predictive": shares[1]},
+        "shapiro": shape.shapiro,
+        "jarque_bera": shape.jarque_bera,
+        "serial": column.serial,
+        "skewness": shape.skewness,
+        "excess_kurtosis": shape.excess_kurtosis,
+        "findings": [
+            {"kind": each.kind, "message": each.message, "remedy": each.remedy, "lines": each.lines}
+            for each in column.findings
+        ],
+        "verdict": column.verdict,
+    }

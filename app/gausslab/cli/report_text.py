@@ -1,0 +1,149 @@
+"""A report as text."""
+
+import math
+
+from gausslab.cli.output import print_line, print_table
+from gausslab.core.checks.trusted import Trusted
+from gausslab.core.intervals import Interval
+from gausslab.digits import number, percent, span, with_error
+from gausslab.experiments.data.column_report import ColumnReport, Located
+from gausslab.experiments.data.report import JointReport, Report
+
+_WIDEST_MATRIX = 12  # a larger one is unreadable as text, and is in the JSON
+
+
+def print_report(result: Report, group: str) -> None:
+    for name, part in [("", result), *result.groups.items()]:
+        suffix = f" where {group} is {name}" if part is not result else ""
+        for column in part.columns:
+            _print_column(column, suffix, result)
+        if len(part.columns) > 1:
+            _print_joint(part.joint, suffix, result.level)
+
+
+def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
+    fit, textbook, methods = column.fit, column.textbook, column.methods
+
+    def place(value: float) -> str:
+        return number(value, 6, fit.sd_ml or abs(value) * 1e-16)
+
+    def holding(holder: ColumnReport | Trusted) -> list[Interval | None]:
+        each = holder.intervals
+        return [each.mean, each.variance, each.sd, None, each.prediction, holder.tolerance.two_sided]
+
+    corrected = not math.isnan(fit.sd_corrected) or not any(vars(column.censored).values())
+    rows = [
+        ["Mean", place(fit.mean), place(fit.mean)],
+        ["Variance", number(fit.variance_ml), number(fit.variance_unbiased)],
+        ["Standard deviation", number(fit.sd_ml), number(fit.sd_corrected)],
+        ["Log-likelihood", number(fit.log_likelihood, 8), ""],
+        ["Next observation", "", ""],
+        [f"{percent(result.content)} of all values", "", ""],
+    ]
+    header = ["", "ML (÷ N)", "Corrected (÷ N−1)"] if corrected else ["", "ML"]
+    header.append(f"{percent(result.level)} interval")
+    rows = [
+        [*row[: len(header) - 1], span(ends) if ends else ""]
+        for row, ends in zip(rows, holding(column), strict=True)
+    ]
+    if textbook and methods != textbook.methods:
+        header.append("Textbook interval")
+        for row, ends, own in zip(rows, holding(textbook), holding(column), strict=True):
+            row.append(span(ends) if ends and ends != own else "")
+    leading, combined, model = [], column.combined, column.model or column.instead
+    if combined and combined.n:
+        leading.append(("Combined mean", place(combined.mean), span(combined.mean_interval)))
+    if model:
+        leading.append(("Median, if lognormal", number(model.median), span(model.median_interval)))
+    trailing = []
+    if outside := column.outside:
+        shares = " to ".join(percent(end, 3) for end in outside.interval)
+        seen = (f"{outside.observed:,} of {fit.n:,}", "")
+        trailing = [
+            ("Expected outside the limits", percent(outside.expected, 3), shares),
+            ("Seen outside them", *seen),
+        ]
+        trailing = trailing[::-1] if outside.contradicted else trailing
+
+    def padded(title: str, value: str, interval: str) -> list[str]:
+        cells = [title, value, "", interval] if corrected else [title, value, interval]
+        return cells + [""] * (len(header) - len(cells))
+
+    title = f"{column.name}{f' ({column.unit})' if column.unit else ''}{suffix}: N = {fit.n:,}"
+    title += f", {fit.missing:,} missing" if fit.missing else ""
+    print_table(
+        title, header, [*(padded(*row) for row in leading), *rows, *(padded(*row) for row in trailing)]
+    )
+    for line in _remarks(column):
+        print_line(f"  {line}")
+    print_line()
+
+
+def _remarks(column: ColumnReport) -> list[str]:
+    lines, combined, model = list(column.applied), column.combined, column.model
+    if combined and combined.n > 1:
+        weighted = with_error(combined.weighted_mean, combined.weighted_standard_error)
+        ml, reml = number(combined.excess_variance_ml, 4), number(combined.excess_variance_reml, 4)
+        lines.append(
+            f"Weighted by 1/u² alone, the mean is {weighted}, with χ² = {number(combined.chi_square, 4)} on"
+            f" {combined.n - 1:,} degrees of freedom. The excess variance is {ml} by ML, and {reml} by REML."
+        )
+    if model:
+        lines.append(
+            f"The logarithms have mean {number(model.mean_log)} and ML sd {number(model.sd_log_ml)}; the"
+            f" log-likelihood is {number(model.log_likelihood, 8)}. Later values follow this model."
+        )
+    if column.outside and column.outside.contradicted:
+        lines.append("The count outside the limits contradicts the fit, so trust the count.")
+    lines += [f"{finding.message} {finding.remedy}{_flag(finding)}" for finding in column.findings]
+    for what, method in (
+        ("the next observation", column.methods.prediction),
+        ("all values", column.methods.tolerance),
+    ):
+        if method.startswith("none: ") and not column.fit.degenerate:
+            lines.append(f"No interval for {what}: {method.removeprefix('none: ')}.")
+    lines += [
+        combined.note if combined else "",
+        column.fit.note or ("" if column.findings else column.verdict),
+    ]
+    return [line for line in lines if line]
+
+
+def _flag(finding: Located) -> str:
+    """The flag that applies its remedy."""
+    flags = {
+        "group": f"--group {finding.label}",
+        "logarithms": "--model lognormal",
+        "independent": "--independent",
+        "resolution": f"--resolution {finding.step or 0:g}",
+    }
+    return f" ({flags[finding.action]})" if finding.action in flags else ""
+
+
+def _print_joint(joint: JointReport, suffix: str, level: float) -> None:
+    fit = joint.fit
+    title = (
+        f"Together{suffix}: {fit.n:,} rows, rank {fit.rank}, log-likelihood {number(fit.log_likelihood, 8)}"
+    )
+    if fit.n and len(joint.names) <= _WIDEST_MATRIX:
+        columns = zip(
+            joint.names,
+            fit.mean.tolist(),
+            joint.mean_interval,
+            fit.sd_ml.tolist(),
+            fit.covariance_ml.tolist(),
+            strict=True,
+        )
+        rows = (
+            [name, number(mean, 4, sd), span((low, high), 3), *map(number, row)]
+            for name, mean, (low, high), sd, row in columns
+        )
+        first, *others = joint.names
+        print_table(
+            title, ["", "Mean", f"{percent(level)} interval", f"ML covariance with {first}", *others], rows
+        )
+    else:
+        print_line(title)
+    for line in filter(None, [fit.note, joint.verdict]):
+        print_line(f"  {line}")
+    print_line()

@@ -1,0 +1,275 @@
+"""One column's fit, what is amiss with it, and the intervals to trust."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gausslab.core.arrays import Array
+from gausslab.core.checks.bounded import diagnose_bounded, outside_bounded, trusted_bounded
+from gausslab.core.checks.context import Context, context_of
+from gausslab.core.checks.diagnosis import Diagnosis, diagnose
+from gausslab.core.checks.findings import Finding
+from gausslab.core.checks.outside import Outside, outside
+from gausslab.core.checks.shape import Shape
+from gausslab.core.checks.significance import Test
+from gausslab.core.checks.trusted import Methods, Trusted, trusted
+from gausslab.core.estimates import Fit, fit_one
+from gausslab.core.intervals import Interval, Intervals, Tolerance, share_outside
+from gausslab.core.lognormal import in_data_units
+from gausslab.core.moments import Moments
+from gausslab.core.progress import Progress, unwatched
+from gausslab.core.uncertain import Combined, combine
+from gausslab.engine.experiment import Inputs, calculation
+from gausslab.experiments.data.selection import DATA, Selection, first_as_recorded, first_column, table_of
+from gausslab.scenario.scenario import Scenario
+from gausslab.tables.measurements import Kind, kinds_of
+from gausslab.tables.table import Table
+
+ASKED = ("level", "content", "lower_limit", "upper_limit")
+_LINES_NAMED = 8
+_NOT_TWICE = ("logarithms", "resolution")  # remedies that do not apply to logarithms
+
+
+@dataclass(frozen=True)
+class Asked:
+    level: float = 0.95
+    content: float = 0.95
+    limits: Interval | None = None  # one that is absent is ±inf
+
+    @staticmethod
+    def of(scenario: Scenario) -> "Asked":
+        low, high = scenario.lower_limit, scenario.upper_limit
+        limits = -math.inf if low is None else low, math.inf if high is None else high
+        return Asked(scenario.level, scenario.content, None if low is None and high is None else limits)
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """How many observations are known only to be below a limit, above one, and between two."""
+
+    below: int = 0
+    above: int = 0
+    between: int = 0
+
+
+@dataclass(frozen=True)
+class Located(Finding):
+    """A finding, with the rows of the table and the lines of the file that it names."""
+
+    rows: tuple[int, ...] = ()
+    lines: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Examined:
+    """The passes over a column that depend on neither the level nor the limits."""
+
+    selection: Selection
+    diagnosis: Diagnosis
+    findings: tuple[Located, ...]
+    logarithms: "Examined | None" = None  # under the lognormal model, or if the Gaussian's mean is impossible
+
+
+@dataclass(frozen=True, eq=False)
+class Lognormal:
+    """ln x is Gaussian. `log_likelihood` is in the data's units, so it compares with the Gaussian's."""
+
+    mean_log: float
+    sd_log_ml: float
+    log_likelihood: float
+    median: float
+    median_interval: Interval
+    mean: float
+    of_logarithms: "ColumnReport"
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnReport:
+    """The fit is the Gaussian's. A `model` gives later values, the share outside and the findings."""
+
+    name: str
+    unit: str
+    applied: tuple[str, ...]  # what was taken from other columns, or assumed
+    fit: Fit
+    censored: Bounds
+    intervals: Intervals
+    tolerance: Tolerance
+    methods: Methods
+    textbook: Trusted | None  # for independent Gaussian values; there is none for bounds
+    effective_n: float
+    shape: Shape
+    serial: Test
+    findings: tuple[Located, ...]
+    verdict: str
+    outside: Outside | None
+    share_outside: tuple[float, float] | None  # under the ML fit, and predictive
+    combined: Combined | None  # from stated uncertainties
+    model: Lognormal | None = None
+    instead: Lognormal | None = None  # what to lead with, since the Gaussian's mean is impossible
+
+
+def table_context(table: Table) -> Context:
+    kinds = kinds_of(table)
+    measurements = {each.name: each.values for each in table.columns if kinds[each.name] is Kind.MEASUREMENT}
+    labels = {each.name: each.codes for each in table.labels}
+    for column in table.columns:
+        if kinds[column.name] is Kind.CODE:
+            labels[column.name] = (
+                np.nan_to_num(column.values, nan=-1).clip(-(2**31), 2**31 - 1).astype(np.int32)
+            )
+    return context_of(measurements, labels, timed=not {Kind.AXIS, Kind.INDEX}.isdisjoint(kinds.values()))
+
+
+def examine(
+    progress: Progress,
+    table: Table,
+    context: Context,
+    selection: Selection,
+    logarithms: Selection | None,
+    independent: bool,
+) -> Examined:
+    recorded, censored = selection.recorded, selection.censored
+    others = tuple(blocks for blocks in context.blocks if blocks.name != selection.name)
+    own = replace(context, blocks=others).among(selection.rows)
+    if censored and selection.has_bounds:
+        diagnosis = diagnose_bounded(censored, independent=independent, context=own, progress=progress)
+    else:
+        plain = fit_one(Moments.of(recorded.low, recorded.count)) if censored else selection.fit
+        diagnosis = diagnose(
+            recorded.low, plain, count=recorded.count, independent=independent, context=own, progress=progress
+        )
+    findings = tuple(
+        _located(finding, selection, table)
+        for finding in diagnosis.findings
+        if not (censored and finding.action == "resolution")
+    )
+    if logarithms is None and selection.fit.mean <= 0 and any(each.kind == "below-zero" for each in findings):
+        logarithms = selection.logarithms(progress)
+    of_logarithms = (
+        None if logarithms is None else examine(progress, table, context, logarithms, None, independent)
+    )
+    if of_logarithms:  # logarithms may well be negative, and need no logarithms of their own
+        kept = tuple(each for each in of_logarithms.findings if each.kind != "below-zero")
+        kept = tuple(replace(each, action=None) if each.action in _NOT_TWICE else each for each in kept)
+        of_logarithms = replace(of_logarithms, findings=kept)
+    return Examined(selection, diagnosis, findings, of_logarithms)
+
+
+def column_report(progress: Progress, examined: Examined, asked: Asked, model: str) -> ColumnReport:
+    report = _gaussian(examined, asked, progress)
+    if examined.logarithms is None:
+        return report
+    with np.errstate(all="ignore"):
+        limits = asked.limits and _pair(np.log(np.maximum(asked.limits, 0)))
+    logs, selection = (
+        _gaussian(examined.logarithms, replace(asked, limits=limits)),
+        examined.logarithms.selection,
+    )
+    lognormal = Lognormal(
+        mean_log=logs.fit.mean,
+        sd_log_ml=logs.fit.sd_ml,
+        log_likelihood=in_data_units(
+            logs.fit.log_likelihood,
+            selection.censored.observations if selection.censored else selection.recorded,
+        ),
+        median=_exp(logs.fit.mean, 0)[0],
+        median_interval=_exp(*logs.intervals.mean),
+        mean=_exp(logs.fit.mean + logs.fit.variance_ml / 2, 0)[0],
+        of_logarithms=logs,
+    )
+    if model != "lognormal":
+        return replace(report, instead=lognormal)
+    return replace(
+        report,
+        intervals=replace(report.intervals, prediction=_exp(*logs.intervals.prediction)),
+        tolerance=Tolerance(
+            _exp(*logs.tolerance.two_sided), *_exp(logs.tolerance.lower, logs.tolerance.upper)
+        ),
+        methods=replace(report.methods, prediction=logs.methods.prediction, tolerance=logs.methods.tolerance),
+        findings=tuple(replace(each, message=_of_logarithms(each)) for each in logs.findings),
+        verdict=logs.verdict.replace("he values", "he logarithms", 1),
+        outside=logs.outside,
+        share_outside=logs.share_outside,
+        model=lognormal,
+    )
+
+
+def first_examined(inputs: Inputs) -> Examined:
+    table, selection = table_of(inputs), first_as_recorded(inputs)
+    logarithms = first_column(inputs) if inputs.model == "lognormal" else None
+    return inputs.cache.get(examine, table, context_for(inputs), selection, logarithms, inputs.independent)
+
+
+def context_for(inputs: Inputs) -> Context:
+    return inputs.cache.get(_context, table_of(inputs))
+
+
+def _context(_: Progress, table: Table) -> Context:
+    return table_context(table)
+
+
+def _gaussian(examined: Examined, asked: Asked, progress: Progress = unwatched) -> ColumnReport:
+    selection, diagnosis = examined.selection, examined.diagnosis
+    fit, censored, recorded = selection.fit, selection.censored, selection.recorded
+    if censored:
+        best = trusted_bounded(censored, diagnosis, asked.level, asked.content)
+        beyond = asked.limits and outside_bounded(censored, recorded, diagnosis, asked.level, asked.limits)
+    else:
+        best = trusted(diagnosis, asked.level, asked.content)
+        beyond = asked.limits and outside(diagnosis, best.intervals, *asked.limits)
+    textbook = None if selection.has_bounds else best
+    if textbook and not best.is_textbook:
+        textbook = trusted(
+            Diagnosis(diagnosis.values, diagnosis.count, diagnosis.fit), asked.level, asked.content
+        )
+    return ColumnReport(
+        name=selection.name,
+        unit=selection.unit,
+        applied=selection.applied,
+        fit=fit,
+        censored=Bounds(censored.below, censored.above, censored.between) if censored else Bounds(),
+        intervals=best.intervals,
+        tolerance=best.tolerance,
+        methods=best.methods,
+        textbook=textbook,
+        effective_n=diagnosis.effective_n,
+        shape=diagnosis.shape,
+        serial=diagnosis.serial,
+        findings=examined.findings,
+        verdict=replace(diagnosis, findings=examined.findings).verdict,
+        outside=beyond,
+        share_outside=asked.limits and share_outside(fit, *asked.limits),
+        combined=None if recorded.uncertainty is None else combine(recorded, asked.level, progress),
+    )
+
+
+def _located(finding: Finding, selection: Selection, table: Table) -> Located:
+    rows = selection.table_rows(np.array(finding.positions, np.int64))
+    lines, message = table.lines[rows].tolist(), finding.message
+    if lines:
+        named = ", ".join(f"{line}" for line in lines[:_LINES_NAMED]) + (
+            ", …" if len(lines) > _LINES_NAMED else ""
+        )
+        message += f" See line{'s' if len(lines) > 1 else ''} {named}."
+    return Located(**vars(replace(finding, message=message)), rows=tuple(rows.tolist()), lines=tuple(lines))
+
+
+def _of_logarithms(finding: Finding) -> str:
+    return finding.message if finding.kind in ("censored", "sorted") else f"In logarithms: {finding.message}"
+
+
+def _pair(ends: Array) -> Interval:
+    return float(ends[0]), float(ends[1])
+
+
+def _exp(low: float, high: float) -> Interval:
+    with np.errstate(all="ignore"):
+        return _pair(np.exp([low, high]))
+
+
+COLUMN_REPORT = calculation(
+    "column_report",
+    (*DATA, "independent", *ASKED),
+    lambda inputs: inputs.cache.get(column_report, first_examined(inputs), Asked.of(inputs), inputs.model),
+)
