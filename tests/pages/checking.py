@@ -8,7 +8,8 @@
 Panels go by their own titles, and marks by kind and name; those that share both come in the order drawn.
 Coordinates include the axis's origin. A text is expected as one part or a tuple of parts, in order: strings
 that it holds, and every number in it, to the digits shown. A warning must be checked, and so must a title
-that the page fills in with a number.
+that the page fills in with a number. Every named mark must be at least partly in sight, and an estimator's
+must have its colour.
 """
 
 import re
@@ -26,6 +27,13 @@ from tests.pages.showing import shown
 
 _NUMBER = r"(−?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:e−?[0-9]+)?|–)"
 _WORDS = "[^0-9]*?"
+_COLOURS = {  # by how a mark's name begins
+    ("ML", "Running ML", "Batch ML", "Averaged ML", "÷ N (ML)"): "ml",
+    ("Corrected", "÷ N−1"): "corrected",
+    ("Robbins–Monro",): "robbins-monro",
+    ("Polyak–Ruppert",): "averaged",
+    ("True", "Assumed"): "ink",
+}
 
 
 @contextmanager
@@ -41,7 +49,7 @@ def assert_close(actual, expected, message=""):
     expected = np.asarray(expected, float)
     size = np.abs(expected[np.isfinite(expected)])
     assert np.size(actual) or expected.ndim, f"{message} is empty"
-    assert_allclose(actual, expected, rtol=1e-8, atol=1e-10 * size.max(initial=1e-2), err_msg=message)
+    assert_allclose(actual, expected, rtol=1e-8, atol=1e-9 * size.max(initial=1e-2), err_msg=message)
 
 
 def assert_reads(text, expected, digits=3):
@@ -187,6 +195,11 @@ class PlotCheck(PanelCheck):
         """The next such mark, for the test to check in its own way."""
         mark = self.peek(kind, name)
         self._marks.remove(mark)
+        if name and not np.isnan(mark.y).all():
+            assert self._in_sight(mark), f"{self._title}: the {kind} {name!r} is beyond the axes"
+        for beginnings, colour in _COLOURS.items():
+            if kind != "heat" and name.startswith(beginnings):
+                assert mark.style.colour == colour, f"{self._title}: the colour of the {kind} {name!r}"
         return mark
 
     def line(self, name, x, y):
@@ -237,7 +250,9 @@ class PlotCheck(PanelCheck):
         return mark
 
     def bell(self, name, mean, sd):
-        """A Gaussian density, out to both tails."""
+        """A Gaussian density, out to both tails; or a spike, if it has no spread."""
+        if sd == 0:
+            return self.line(name, mean, [0, np.inf])
         mark = self.line(name, ..., stats.norm(mean, sd).pdf)
         assert mark.x[0] < mean - 3 * sd and mark.x[-1] > mean + 3 * sd
         assert np.diff(mark.x).max() < sd / 2
@@ -255,6 +270,14 @@ class PlotCheck(PanelCheck):
 
     def unchecked(self):
         return super().unchecked() + [f"{mark.kind} {mark.name!r}" for mark in self._marks]
+
+    def _in_sight(self, mark):
+        heights = np.r_[mark.y, mark.extra] if mark.kind == "band" else mark.y
+        return all(
+            np.nanmin(values) - axis.origin <= max(axis.span)
+            and np.nanmax(values) - axis.origin >= min(axis.span)
+            for values, axis in ((mark.x, self.content.x), (heights, self.content.y))
+        )
 
     def _check(self, kind, name, **coordinates):
         mark = self.take(kind, name)

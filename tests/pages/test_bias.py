@@ -20,6 +20,7 @@ from tests.pages.oracles import (
     truth,
 )
 
+SKEWED = SIMULATED.but(population="exponential")
 MEASURES = {"bias": "Bias", "variance": "Variance", "mse": "Mean squared error"}
 DIVISORS = {"÷ N−1": -1, "÷ N (ML)": 0, "÷ N+1": 1}
 MAD = "Scaled MAD, for σ"
@@ -55,6 +56,8 @@ def test_average_fit(scenario):
 
 @cases(
     simulated=SIMULATED,
+    single_points=SIMULATED.but(n=1),
+    far_away=FAR_AWAY,
     edited=SIMULATED.but(samples=((0.5, -4), (-3, -1.5, 2), (-6, -5.5))),
     data=WITH_DATA,
 )
@@ -85,7 +88,7 @@ def test_three_samples(scenario):
 
 
 @pytest.mark.parametrize("pause", [{}, {"repetitions": 333}], ids=["finished", "paused"])
-@cases(simulated=SIMULATED, skewed=SIMULATED.but(population="exponential"), data=WITH_DATA)
+@cases(simulated=SIMULATED, skewed=SKEWED, far_away=FAR_AWAY, data=WITH_DATA)
 def test_histograms(scenario, pause):
     mean, variance, n = truth(scenario)
     x = samples(scenario, n)[: pause.get("repetitions")]
@@ -181,7 +184,7 @@ def test_against_n(scenario, measure):
                 page.number(f"{MEASURES[measure]}: {name}", (value, error), detail)
 
 
-@cases(simulated=SIMULATED, skewed=SIMULATED.but(population="exponential"), data=WITH_DATA)
+@cases(simulated=SIMULATED, skewed=SKEWED, far_away=FAR_AWAY, data=WITH_DATA)
 def test_intervals(scenario):
     mean, variance, n = truth(scenario)
     drawn, z, word = samples(scenario, n + 1), stats.norm.ppf(0.9), true_word(scenario)

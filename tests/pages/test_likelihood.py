@@ -3,7 +3,7 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from tests.pages.checking import assert_close, checked
-from tests.pages.oracles import SIMULATED, WITH_DATA, cases, observations, truth
+from tests.pages.oracles import FAR_AWAY, SIMULATED, WITH_DATA, cases, observations, truth
 
 
 def log_likelihood(x, mean, variance):
@@ -53,6 +53,7 @@ def check_contour(mark, x, level):
 @cases(
     simulated=SIMULATED,
     climbed=SIMULATED.but(candidate_mean=-7, candidate_variance=1.5, climb=3, points=(1.25, -6)),
+    far_away=FAR_AWAY,
     data=WITH_DATA.but(candidate_mean=39.5, candidate_variance=21, climb=1),
 )
 def test_likelihood(scenario):

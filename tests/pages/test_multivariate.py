@@ -24,6 +24,7 @@ from tests.pages.stepping import gains, steps_drawn
 SHARE = 0.8
 RADIUS = stats.chi(2).ppf(SHARE)
 JOINT = SIMULATED.but(second_mean=4, second_variance=1.7, correlation=-0.45, share=SHARE, n=9)
+SINGULAR = JOINT.but(dim=6, structure="ar1", n=4)
 SCENARIOS = {
     "pair": JOINT,
     "swapped": JOINT.but(dim=4, structure="ar1", across=3, up=2, shrinkage=True, n=25),
@@ -34,6 +35,7 @@ SCENARIOS = {
         across=3,
         up=1,
     ),
+    "far_away": JOINT.but(mean=400_000, second_mean=-200_000),
     "data": WITH_DATA.but(across=2, up=1, share=SHARE),
 }
 
@@ -109,23 +111,23 @@ def check_axes(plot, scenario):
 def check_sample_numbers(page, scenario, x):
     (mean, covariance, n), (i, j) = truth(scenario), pair_of(scenario)
     ml, true = np.cov(x.T, ddof=0), covariance[i, j]
-    details = (
-        [(COLUMNS[i], "with", COLUMNS[j])] * 2 + [()]
-        if scenario.data is not None
-        else [
+    if scenario.data is None:
+        details = [
             ("true", true),
             ("true", true / np.sqrt(covariance[i, i] * covariance[j, j])),
             (stats.multivariate_normal(mean, covariance).logpdf(x).sum(), "at the truth"),
         ]
-    )
+    else:
+        names = COLUMNS[i], "with", COLUMNS[j]
+        details = [names, names, ()]
     page.number("ML covariance", ml[i, j], details[0])
     page.number("ML correlation", stats.pearsonr(x[:, i], x[:, j]).statistic, details[1])
-    best = stats.multivariate_normal(x.mean(axis=0), ml).logpdf(x).sum()
+    best = stats.multivariate_normal(x.mean(axis=0), ml).logpdf(x).sum() if n > len(ml) else "none"
     page.number("Maximum log-likelihood", best, details[2])
     page.number("Rank of the estimate", (np.linalg.matrix_rank(ml), "of", len(ml)), ("N =", n))
 
 
-@cases(**SCENARIOS)
+@cases(**SCENARIOS, singular=SINGULAR)
 def test_sample(scenario):
     (mean, covariance, n), pair = truth(scenario), pair_of(scenario)
     x = observations(scenario, n)
@@ -139,13 +141,13 @@ def test_sample(scenario):
         plot.dots("Points", *points.T)
         plot.ellipse("ML 80%", centre, ml, SHARE)
         plot.ellipse("Corrected 80%", centre, np.cov(points.T), SHARE)
-        if scenario.shrinkage:
+        if n <= len(mean):
+            plot.warning("rank", n - 1, "of", len(mean), "N =", n, "D =", len(mean), "OAS")
+        if scenario.shrinkage or n <= len(mean):
             plot.ellipse("OAS 80%", centre, in_view(scenario, oas(x)[0]), SHARE)
         _, lengths, directions = np.linalg.svd((points - centre) / n**0.5)
-        directions[:, :] *= np.sign(
-            directions[:, :1] * (centre[0] - plot.peek("line", "Principal axes").x[::3, None])
-        )
-        half = RADIUS * lengths[:, None] * directions
+        starts = plot.peek("line", "Principal axes").x[::3]  # either end of an axis may come first
+        half = (RADIUS * lengths * np.sign(directions[:, 0] * (centre[0] - starts)))[:, None] * directions
         plot.sticks("Principal axes", (centre - half).T, (centre + half).T)
         if scenario.data is None:
             check_true_ellipse(plot, scenario)
@@ -213,7 +215,7 @@ def test_average(scenario):
             table.row(f"{at[0] + 1}, {at[1] + 1}", *cells)
 
 
-@cases(**SCENARIOS, singular=JOINT.but(dim=6, structure="ar1", n=4))
+@cases(**SCENARIOS, singular=SINGULAR)
 def test_eigenvalues(scenario):
     _, covariance, n = truth(scenario)
     x, dim = samples(scenario, covariance, n), len(covariance)

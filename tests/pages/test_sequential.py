@@ -3,8 +3,9 @@ import pytest
 from scipy import stats
 
 from gausslab.engine.streams import Purpose, source
-from tests.pages.checking import checked
+from tests.pages.checking import PlotCheck, checked
 from tests.pages.oracles import (
+    FAR_AWAY,
     SIMULATED,
     WITH_DATA,
     around,
@@ -16,6 +17,7 @@ from tests.pages.oracles import (
     true_name,
     truth,
 )
+from tests.pages.showing import shown
 from tests.pages.stepping import (
     NAMES,
     check_mean_traces,
@@ -36,6 +38,7 @@ single_runs = cases(
     plain=PLAIN,
     known_variance=PLAIN.but(known_variance=True),
     jump=TUNED.but(jump=-2),
+    far_away=FAR_AWAY,
     data=WITH_DATA,
     shuffled=WITH_DATA.but(order="shuffled", gain=0.7),
 )
@@ -109,6 +112,25 @@ def test_root_finding(scenario, pause):
         plot.dots("Iterate", iterates[-1], 0)
 
 
+def test_before_the_first_step_only_the_start_is_drawn():
+    _, contents = shown(PLAIN.but(view="sequential-traces"), {"observations": 0})
+    PlotCheck("So far", contents["The Gaussian so far"]).bell("Robbins–Monro", 1.5, 3)
+    _, contents = shown(PLAIN.but(view="sequential-root"), {"observations": 0})
+    plot = PlotCheck("Scores", contents["Seeking the θ at which the average score is zero"])
+    plot.dots("Iterate", 1.5, 0)
+    plot.dots("Noisy scores", [], [])
+
+
+def test_the_step_at_which_the_variance_fails_is_marked():
+    scenario = TUNED.but(view="sequential-traces", gain=4, offset=0, power=0.5)
+    step = 1 + np.flatnonzero(one_run(scenario).variances["Robbins–Monro"] < 0)[0]
+    _, contents = shown(scenario)
+    means, variances = (PlotCheck(title, contents[title]) for title in ("The mean", "The variance"))
+    means.post("", step)
+    variances.post("", step)
+    variances.warning("At step", step, "the variance fell to zero or below")
+
+
 def exact_law(scenario, start):
     """The Robbins–Monro mean's expectation and variance, from its weights on the start and on each x."""
     variance, count = truth(scenario)[1], scenario.stream
@@ -126,6 +148,7 @@ def exact_law(scenario, start):
     plain=PLAIN,
     known_variance=PLAIN.but(known_variance=True),
     jump=TUNED.but(jump=-2),
+    far_away=FAR_AWAY,
     data=WITH_DATA,
 )
 def test_many_runs(scenario):
