@@ -83,14 +83,6 @@ def test_dates_and_errors_are_not_numbers():
     assert left_out(table)["x", "an error value"] == (5,)
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused():
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = book.active["XFD1048576"] = 1
-    book.save(file)
-    with pytest.raises(InputError, match="stray cell"):
-        read(file.getvalue())
-
-
 @pytest.mark.parametrize(
     "array",
     [

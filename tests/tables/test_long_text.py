@@ -75,6 +75,13 @@ def test_a_column_of_all_different_texts_is_reported_and_not_kept():
     assert (table.labels, [(o.column, o.count) for o in table.omissions]) == ((), [("id", ROWS)])
 
 
+@pytest.mark.parametrize("odd", ["<{}", "about {}", "{} kg"])
+def test_numbers_are_kept_however_many_different_texts_stand_among_them(odd):
+    cells = [odd.format(f"{i}.25") if i % 5 < 2 else f"{i}.25" for i in range(130_000)]
+    table = read("i,x\n" + "".join(f"{i},{cell}\n" for i, cell in enumerate(cells)))
+    assert numbers(table)["x"] == [None if i % 5 < 2 else i + 0.25 for i in range(130_000)]
+
+
 def test_two_thousand_columns():
     values = np.random.default_rng(1).normal(size=(30, 2000))
     table = read("\n".join(",".join(map(repr, row)) for row in values.tolist()))

@@ -182,6 +182,12 @@ def test_a_given_last_row_is_kept_even_if_it_is_a_total():
     assert numbers(read("id,x\na,1\nb,2\nTotal,3\n", last_row=4)) == {"x": [1, 2, 3]}
 
 
+@pytest.mark.parametrize(("last_row", "expected"), [(6, [1, 4, 2, 7]), (7, [1, 4, 2, 7, 9]), (5, [1, 4, 2])])
+def test_subtotals_above_a_given_last_row_are_still_left_out(last_row, expected):
+    text = "lot,x\nA,1\nA,4\nSubtotal,5\nB,2\nB,7\nSubtotal,9\nTotal,14\n"
+    assert numbers(read(text, last_row=last_row)) == {"x": expected}
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

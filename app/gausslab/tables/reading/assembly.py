@@ -26,8 +26,7 @@ def assemble(
     grid: Grid, layout: Layout, marks: Sequence[str | None], name: str, options: ReadOptions
 ) -> Table:
     """Uses up the grid. The table's options hold the header and the rows as they were understood."""
-    end_is_given = options.last_row is not None and options.last_row < grid.next_line
-    verdicts = judge_rows(grid, layout, end_is_given)
+    verdicts = judge_rows(grid, layout, options)
     kept = verdicts == 0
     count = int(np.count_nonzero(kept))
     omissions = list(_lines_left_out(grid, layout, verdicts, options.last_row))
@@ -37,10 +36,6 @@ def assemble(
     units = [*heading.units, *[""] * grid.width]
     columns, labels = [], []
     for index, title in enumerate(unique_names(heading.names, grid.width)):
-        if index in grid.dropped:
-            reason = f"text with over {MAX_LEVELS:,} different values"
-            omissions.append(_omission(reason, lines, title))
-            continue
         values = grid.values(index) if grid.has_values[index] else None
         if values is not None:
             values[:count] = values[rows]  # in place, so that the numbers are held once
@@ -48,13 +43,15 @@ def assemble(
         codes = grid.codes(index)
         codes = None if codes is None else codes[rows]
         texts = grid.texts(index)
-        if values is not None and _is_numeric(values, codes, texts):
+        if values is not None and index not in grid.dropped and _is_numeric(values, codes, texts):
             if codes is not None:
                 _apply_mark(values, codes, marks[index], lines, options)
             columns.append(
                 Column(title, Observations(values), units[index] or layout.cell_units.get(index, ""))
             )
             omissions += _cells_left_out(title, values, codes, texts, lines)
+        elif index in grid.dropped or index in grid.crowded:
+            omissions.append(_omission(f"text with over {MAX_LEVELS:,} different values", lines, title))
         elif codes is not None and codes.max(initial=0) > 0:
             labels.append(_labels(title, values, codes, texts))
         elif count and any(heading.names[index : index + 1]):

@@ -84,20 +84,25 @@ def read_cells(
 def block_of(records: Sequence[Record], line_count: int, plan: Plan) -> Block:
     """Reads any rows, however uneven, cell by cell. Their lines count from 0."""
     width = plan.width
+    filled = np.array([index for index, (_, cells) in enumerate(records) if cells], np.intp)
+    rows = [cells for _, cells in records if cells]
     values = np.full((width, len(records)), nan)
-    texts, forms = {}, no_forms(width)
-    for column, cells in enumerate(zip_longest(*(cells[:width] for _, cells in records), fillvalue="")):
+    texts: Texts = {}
+    forms = no_forms(width)
+    for column, cells in enumerate(zip_longest(*(cells[:width] for cells in rows), fillvalue="")):
         if column not in plan.dropped:
-            values[column], codes, found, forms[column] = read_cells(cells, column, plan)
+            values[column, filled], codes, words, forms[column] = read_cells(cells, column, plan)
             if any(codes):
-                texts[column] = np.array(codes, np.int32), found
+                texts[column] = np.zeros(len(records), np.int32), words
+                texts[column][0][filled] = codes
     has_number = ~np.isnan(values).all(axis=0)
-    states = [
+    states = np.full(len(records), State.EMPTY, np.uint8)
+    states[filled] = [
         State.ROW if numeric and len(cells) == width else _state(cells, numeric, plan)
-        for (_, cells), numeric in zip(records, has_number.tolist(), strict=True)
+        for cells, numeric in zip(rows, has_number[filled].tolist(), strict=True)
     ]
     offsets = np.array([line for line, _ in records], np.int32)
-    return Block(offsets, line_count, np.array(states, np.uint8), values, has_number, texts, forms)
+    return Block(offsets, line_count, states, values, has_number, texts, forms)
 
 
 def _state(cells: Sequence[Cell], has_number: bool, plan: Plan) -> State:

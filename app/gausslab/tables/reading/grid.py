@@ -9,8 +9,10 @@ from gausslab.errors import InputError
 from gausslab.tables.reading.blocks import OPEN_COMMA, Block
 from gausslab.tables.reading.decimal_marks import no_forms
 from gausslab.tables.reading.problems import MAX_CELLS, MAX_LEVELS
+from gausslab.tables.reading.words import gap_reason
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+OTHER_TEXT = "other text"
 
 
 class Grid:
@@ -20,7 +22,8 @@ class Grid:
         self.width, self.next_line, self.size = width, first_line, 0
         self.forms = no_forms(width)
         self.unexamined: set[int] = set()
-        self.dropped: frozenset[int] = frozenset()
+        self.dropped: frozenset[int] = frozenset()  # columns of too many different texts, and few numbers
+        self.crowded: set[int] = set()  # columns whose further texts all have the code of OTHER_TEXT
         self.has_values = np.zeros(width, np.bool_)
         self._levels: dict[int, dict[str, int]] = {}
         self._texts: dict[int, list[str]] = {}
@@ -96,14 +99,21 @@ class Grid:
 
     def _add_texts(self, column: int, codes: NDArray[np.int32], texts: list[str], rows: slice) -> None:
         levels = self._levels.setdefault(column, {})
-        self._texts.setdefault(column, [""]).extend(text for text in texts if text not in levels)
+        if column in self.crowded:
+            texts = [text if text in levels or gap_reason(text) else OTHER_TEXT for text in texts]
+        fresh = dict.fromkeys(text for text in texts if text not in levels)
+        self._texts.setdefault(column, [""]).extend(fresh)
         # Negative codes index from the end, and so map to themselves.
         known = [0, *(levels.setdefault(text, len(levels) + 1) for text in texts), *range(OPEN_COMMA, 0)]
-        if len(levels) > MAX_LEVELS:
-            self.dropped |= {column}
-            del self._levels[column], self._texts[column]
-            self._codes.pop(column, None)
-            return
+        if len(levels) > MAX_LEVELS and column not in self.crowded:
+            numbers = self.has_values[column] and np.isfinite(self._values[column, : rows.stop]).sum()
+            if numbers * 20 > len(levels) or all(map(gap_reason, texts[:: len(texts) // 5 + 1])):
+                self.crowded.add(column)
+            else:
+                self.dropped |= {column}
+                del self._levels[column], self._texts[column]
+                self._codes.pop(column, None)
+                return
         if column not in self._codes:
             self._codes[column] = np.zeros(len(self._lines), np.int32)
         self._codes[column][rows] = np.array(known, np.int32)[codes]

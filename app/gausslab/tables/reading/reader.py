@@ -13,14 +13,9 @@ from gausslab.tables.reading.delimited import first_lines, read_text
 from gausslab.tables.reading.numerals import cell_text
 from gausslab.tables.reading.options import checked
 from gausslab.tables.reading.problems import MAX_BYTES, AmbiguousError, check_size, excerpt
+from gausslab.tables.reading.sheets import Workbook
 from gausslab.tables.reading.text import Text, is_binary
-from gausslab.tables.reading.workbook import (
-    choose_sheet,
-    open_workbook,
-    read_workbook,
-    sheet_names,
-    sheet_rows,
-)
+from gausslab.tables.reading.workbook import choose_sheet, read_workbook
 from gausslab.tables.table import AUTOMATIC, Glimpse, Kind, ReadOptions, Table
 
 _GLIMPSE_LINES, _GLIMPSE_COLUMNS, _GLIMPSE_LETTERS = 2_000, 50, 500
@@ -66,13 +61,17 @@ def read_table(
             raise InputError(f"{name} is not a workbook, so it has no sheets.")
         if kind == "text":
             table = read_text(Text(file, size, options.encoding), name, options, report)
+        elif kind == "workbook":
+            table = read_workbook(file.read(), name, options, report)
         else:
-            table = (read_workbook if kind == "workbook" else read_array)(file, name, options, report)
+            table = read_array(file, name, options, report)
     report(1.0)
     return table
 
 
-def glimpse(source: Path | bytes, options: ReadOptions) -> Glimpse:
+def glimpse(
+    source: Path | bytes, options: ReadOptions, progress: Callable[[float], None] = lambda share: None
+) -> Glimpse:
     """The first lines, in the sheet or the encoding that the options name. Needs no table to be found."""
     name, options = source_name(source), checked(options)
     with _opened(source, name) as (file, size, kind):
@@ -84,13 +83,12 @@ def glimpse(source: Path | bytes, options: ReadOptions) -> Glimpse:
             except AmbiguousError:  # every byte is a letter in Latin-1
                 lines, complete = first_lines(Text(file, size, "latin-1"), _GLIMPSE_LINES)
             return Glimpse(name, kind, tuple((line[:_GLIMPSE_LETTERS],) for line in lines), complete)
-        with open_workbook(file, name) as book:
-            sheet, _ = choose_sheet(book, options, lambda share: None)
-            rows = tuple(
-                tuple(cell_text(cell)[:_GLIMPSE_LETTERS] for cell in cells[:_GLIMPSE_COLUMNS])
-                for _, cells in islice(sheet_rows(sheet), _GLIMPSE_LINES)
-            )
-            return Glimpse(name, kind, rows, len(rows) < _GLIMPSE_LINES, sheet_names(book))
+        book = Workbook(file.read(), name, lambda: progress(0.0))
+        rows = tuple(
+            tuple(cell_text(cell)[:_GLIMPSE_LETTERS] for cell in cells[:_GLIMPSE_COLUMNS])
+            for _, cells in islice(choose_sheet(book, options)[0].rows(), _GLIMPSE_LINES)
+        )
+        return Glimpse(name, kind, rows, len(rows) < _GLIMPSE_LINES, book.names)
 
 
 def source_name(source: Path | bytes) -> str:

@@ -19,6 +19,7 @@ from gausslab.tables.reading.words import (
     is_subtotal,
     is_total,
 )
+from gausslab.tables.table import ReadOptions
 
 Flags = NDArray[np.bool_]
 _SUMMARY_ROWS = 20  # the most that are looked for at the end of a table
@@ -45,7 +46,7 @@ REASONS: dict[int, str] = {
 }
 
 
-def judge_rows(grid: Grid, layout: Layout, end_is_given: bool) -> NDArray[np.uint8]:
+def judge_rows(grid: Grid, layout: Layout, options: ReadOptions) -> NDArray[np.uint8]:
     """For each row 0 if it is kept, or else a key of `REASONS`. Overwrites the grid's states."""
     verdicts = grid.states
     numeric = [column for column in columns_in(layout.body.numbers) if column < grid.width]
@@ -57,10 +58,13 @@ def judge_rows(grid: Grid, layout: Layout, end_is_given: bool) -> NDArray[np.uin
         if 0 in grid.coded_columns:
             verdicts[_where(grid, 0, is_rule) & ~grid.has_number & (spoiled > 0)] = State.NOTE
             verdicts[_where(grid, 0, lambda text: is_comment(text, 0 in numeric))] = Verdict.COMMENT
-    if not end_is_given and grid.size:
+    if options.last_row is not None and options.last_row < grid.next_line:
+        _trim_subtotals(grid, verdicts[: np.searchsorted(grid.lines, options.last_row)], numeric)
+    elif grid.size:
         end = _next_table(grid, verdicts, spoiled, numeric)
         verdicts[end:] = Verdict.BELOW
         end = _trim_footer(grid, verdicts[:end], spoiled)
+        _trim_subtotals(grid, verdicts[:end], numeric)
         _trim_summaries(grid, verdicts[:end], numeric)
     return verdicts
 
@@ -143,7 +147,7 @@ def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.ui
     return size
 
 
-def _trim_summaries(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
+def _trim_subtotals(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
     for column in grid.coded_columns:
         totals = _where(grid, column, is_total if column in numeric else is_subtotal)[: len(verdicts)]
         labels_next = (totals & ~grid.has_number[: len(verdicts)])[
@@ -151,6 +155,9 @@ def _trim_summaries(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int])
         ]  # "Mean" above its value
         totals[len(totals) - len(labels_next) :] |= labels_next & (numeric == [column])
         verdicts[totals & (verdicts == State.ROW)] = Verdict.SUMMARY
+
+
+def _trim_summaries(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
     found: list[tuple[int, str]] = []
     for row in range(len(verdicts) - 1, max(len(verdicts) - _SUMMARY_ROWS, 0), -1):
         if verdicts[row] == State.EMPTY:
