@@ -5,7 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from gausslab.tables.table import Column, Table
+from gausslab.tables.companions import companions
+from gausslab.tables.table import Column, Labels, Table
 
 _STRETCH = 1_000  # rows looked at, at the start and again spread through the table
 _BOOKKEEPING = re.compile(
@@ -22,15 +23,36 @@ _MEASUREMENT, _AXIS, _CODE, _INDEX, _CONSTANT = range(5)
 
 
 def measurement_columns(table: Table) -> tuple[str, ...]:
-    """The names of the measurements, best first; if there are none, of the next best kind. Never empty."""
-    judged = [(*_judge(column), column.name) for column in table.columns]
+    """The names of the measurements, best first; if there are none, of the next best kind. Never empty.
+
+    The values of a frequency table come first, and may be labels such as 600-650. Counts, uncertainties and
+    upper ends are no measurements.
+    """
+    known = companions(table)
+    if known.counted:
+        return (known.counted,)
+    serving = known.serving
+    columns = [column for column in table.columns if column.name not in serving] or table.columns
+    judged = [(*_judge(column), column.name) for column in columns]
     best = min(kind for kind, _, _ in judged)
     chosen = [(sparse, name) for kind, sparse, name in judged if kind == best]
     return tuple(name for _, name in sorted(chosen, key=lambda entry: entry[0]))
 
 
+def is_index(column: Column | Labels) -> bool:
+    """Whether the column does nothing but number the rows."""
+    if isinstance(column, Labels) or len(column.values) < 3:
+        return False
+    named = _BOOKKEEPING.fullmatch(column.name) or _DESIGN.fullmatch(column.name)
+    start = column.values[:_STRETCH]
+    return bool((named or (len(start) > 7 and start[0] in (0, 1))) and (start[1:] == start[:-1] + 1).all())
+
+
 def _judge(column: Column) -> tuple[int, bool]:
     """The column's kind, and whether most of its cells are missing."""
+    seen = column.observations
+    if seen.high is not None or seen.uncertainty is not None:
+        return _MEASUREMENT, bool(np.isnan(seen.values).all() or seen.missing.mean() > 0.5)
     spread = column.values[:: max(len(column.values) // _STRETCH, 1)]
     values, start = _present(spread), _present(column.values[:_STRETCH])
     sparse = len(values) * 2 < len(spread)

@@ -1,6 +1,7 @@
 """A table as it was read: numeric columns, label columns, and an account of what was left out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -66,7 +67,7 @@ class Glimpse:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One observation per row."""
+    """One observation per row. A non-detect that states no limit runs from −inf to NaN."""
 
     name: str
     observations: Observations
@@ -128,3 +129,15 @@ class Table:
     omissions: tuple[Omission, ...] = ()
     options: ReadOptions = AUTOMATIC  # what was understood
     sheets: tuple[str, ...] = ()  # every sheet of the workbook that it came from
+    order: tuple[str, ...] = ()  # the names of columns and labels as the file has them, if that is known
+
+    @cached_property
+    def named(self) -> dict[str, Column | Labels]:
+        entries: tuple[Column | Labels, ...] = (*self.columns, *self.labels)
+        return {entry.name: entry for entry in entries}
+
+    def numbers(self, name: str) -> NDArray[np.float64]:
+        """The values of a column that is known to be one of numbers."""
+        column = self.named[name]
+        assert isinstance(column, Column)
+        return column.values

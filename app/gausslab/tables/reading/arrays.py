@@ -17,6 +17,7 @@ from gausslab.tables.reading.grid import Grid
 from gausslab.tables.reading.layout.finder import Body
 from gausslab.tables.reading.layout.heading import Heading, tidy
 from gausslab.tables.reading.layout.layout import Layout
+from gausslab.tables.reading.layout.rows import Spelling
 from gausslab.tables.reading.problems import check_width
 from gausslab.tables.table import ReadOptions, Table
 
@@ -33,7 +34,7 @@ def read_array(file: BinaryIO, name: str, options: ReadOptions, progress: Callab
     for start in range(first - 1, size, step):
         grid.add(_block([column[start : start + step] for column in columns]), options.last_row)
         progress(start / size)
-    layout = Layout((), Body(0, 0, width, 0, 0), Heading(first, names=names), width, {})
+    layout = Layout((), Body(0, 0, width, 0, 0), Heading(first, names=names), width, Spelling({}))
     rows = ReadOptions(first_row=first, last_row=min(options.last_row or size, size))
     table = assemble(grid, layout, ["."] * width, name, rows)
     return replace(table, options=replace(table.options, header=None))
@@ -61,7 +62,7 @@ def _load(file: BinaryIO, name: str) -> tuple[list[NDArray[Any]], tuple[str, ...
 
 def _block(columns: list[NDArray[Any]]) -> Block:
     width, size = len(columns), len(columns[0])
-    values, texts = np.empty((width, size)), {}
+    values, texts, details = np.empty((width, size)), {}, {}
     for index, column in enumerate(columns):
         if column.dtype.kind in "fiu":
             with np.errstate(over="ignore"):
@@ -73,9 +74,19 @@ def _block(columns: list[NDArray[Any]]) -> Block:
             cells = [
                 cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell) for cell in column
             ]
-        values[index], codes, found, _ = read_cells(cells, index, Plan(width, {}, "."))
-        texts[index] = np.array(codes, np.int32), found
+        values[index], codes, words, _, stated = read_cells(cells, index, Plan(width, Spelling({}), "."))
+        if stated is not None:
+            details[index] = stated
+        texts[index] = np.array(codes, np.int32), words
     offsets = np.arange(size, dtype=np.int32)
     return Block(
-        offsets, size, np.zeros(size, np.uint8), values, np.ones(size, np.bool_), texts, no_forms(width)
+        offsets,
+        size,
+        np.zeros(size, np.uint8),
+        values,
+        np.ones(size, np.bool_),
+        texts,
+        no_forms(width),
+        (),
+        details,
     )

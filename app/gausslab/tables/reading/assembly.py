@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
-from gausslab.tables.reading.blocks import OPEN_COMMA, OPEN_POINT
+from gausslab.tables.reading.blocks import DETAIL, OPEN_COMMA, OPEN_POINT, Details
 from gausslab.tables.reading.decimal_marks import two_readings
 from gausslab.tables.reading.grid import Grid
 from gausslab.tables.reading.layout.heading import tidy, unique_names
 from gausslab.tables.reading.layout.layout import Layout
 from gausslab.tables.reading.layout.trimming import REASONS, judge_rows
 from gausslab.tables.reading.problems import MAX_LEVELS, excerpt
+from gausslab.tables.reading.statements import Says, is_undetected, spell, stated
 from gausslab.tables.reading.words import MISSING_REASON, gap_reason
 from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
 
@@ -34,8 +35,8 @@ def assemble(
     lines = grid.lines[rows]
     heading = layout.heading
     units = [*heading.units, *[""] * grid.width]
-    columns, labels = [], []
-    for index, title in enumerate(unique_names(heading.names, grid.width)):
+    columns, labels, titles = [], [], unique_names(heading.names, grid.width)
+    for index, title in enumerate(titles):
         values = grid.values(index) if grid.has_values[index] else None
         if values is not None:
             values[:count] = values[rows]  # in place, so that the numbers are held once
@@ -43,23 +44,28 @@ def assemble(
         codes = grid.codes(index)
         codes = None if codes is None else codes[rows]
         texts = grid.texts(index)
+        details = grid.details(index)
+        details = None if details is None else details[rows]
         if values is not None and index not in grid.dropped and _is_numeric(values, codes, texts):
             if codes is not None:
                 _apply_mark(values, codes, marks[index], lines, options)
-            columns.append(
-                Column(title, Observations(values), units[index] or layout.cell_units.get(index, ""))
-            )
-            omissions += _cells_left_out(title, values, codes, texts, lines)
+            if details is not None:
+                _apply_mark(details["second"], details["code"].astype(np.int32), marks[index], lines, options)
+            seen, unit = _observations(values, codes, texts, details)
+            columns.append(Column(title, seen, units[index] or layout.spelling.units.get(index, unit)))
+            omissions += _cells_left_out(title, seen.low, codes, texts, lines)
         elif index in grid.dropped or index in grid.crowded:
             omissions.append(_omission(f"text with over {MAX_LEVELS:,} different values", lines, title))
         elif codes is not None and codes.max(initial=0) > 0:
-            labels.append(_labels(title, values, codes, texts))
+            labels.append(_labels(title, values, codes, texts, details))
         elif count and any(heading.names[index : index + 1]):
             omissions.append(_omission(MISSING_REASON, lines, title))
     if not columns:
         raise InputError(f"No column of numbers was found in {name}.")
     understood = replace(options, header=heading.line, first_row=int(lines[0]), last_row=int(lines[-1]))
-    return Table(name, tuple(columns), lines, tuple(labels), tuple(omissions), understood)
+    kept_names = {column.name for column in columns} | {each.name for each in labels}
+    order = tuple(title for title in titles if title in kept_names)
+    return Table(name, tuple(columns), lines, tuple(labels), tuple(omissions), understood, order=order)
 
 
 def _omission(
@@ -99,6 +105,24 @@ def _is_numeric(values: NDArray[np.float64], codes: NDArray[np.int32] | None, te
     return len(np.unique(values[~np.isnan(values)][:100_000])) > len(words)
 
 
+def _observations(
+    values: NDArray[np.float64], codes: NDArray[np.int32] | None, texts: list[str], details: Details | None
+) -> tuple[Observations, str]:
+    """What the cells say, and the unit U if that is what their U means."""
+    undetected = [code for code, text in enumerate(texts) if is_undetected(text)]
+    if details is None and not undetected:
+        return Observations(values), ""
+    details = np.zeros(len(values), DETAIL) if details is None else details
+    says, second = details["says"].copy(), details["second"]
+    if codes is not None:
+        says[np.isin(codes, undetected)] = Says.UNDETECTED
+    if ((says == Says.FLAGGED) | (np.isnan(values) & (says == Says.EXACT))).all():
+        return Observations(values), "U"
+    falling = (says == Says.BETWEEN) & (values > second)  # as 950-1,200 is, with a decimal comma
+    values[falling], says[falling] = np.nan, Says.EXACT
+    return stated(says, values, second), ""
+
+
 def _apply_mark(
     values: NDArray[np.float64],
     codes: NDArray[np.int32],
@@ -127,25 +151,35 @@ def _cells_left_out(
     if codes is None:
         yield _omission(MISSING_REASON, lines[rows], title)
         return
-    found = codes[rows]
+    own = np.maximum(codes[rows], 0)
     reasons = [gap_reason(text) or "not a number" for text in texts]
     for reason in dict.fromkeys(reasons):
-        these = np.array([other == reason for other in reasons])[found]
+        these = np.array([other == reason for other in reasons])[own]
         if these.any():
-            examples = [texts[code] for code in dict.fromkeys(found[these][:_LISTED].tolist()) if code]
+            examples = [texts[code] for code in dict.fromkeys(own[these][:_LISTED].tolist()) if code]
             yield _omission(reason, lines[rows[these]], title, examples)
 
 
 def _labels(
-    title: str, values: NDArray[np.float64] | None, codes: NDArray[np.int32], texts: list[str]
+    title: str,
+    values: NDArray[np.float64] | None,
+    codes: NDArray[np.int32],
+    texts: list[str],
+    details: Details | None,
 ) -> Labels:
     """Levels come in the order in which they first appear; a number among them is a label too."""
     codes = np.maximum(codes, 0)
     if values is not None:
         rows = np.flatnonzero(~np.isnan(values))
-        numbers, places = np.unique(values[rows], return_inverse=True)
+        if details is None:
+            numbers, places = np.unique(values[rows], return_inverse=True)
+            spelled = [f"{number:.15g}" for number in numbers]
+        else:
+            parts = np.nan_to_num([details["says"][rows], values[rows], details["second"][rows]])
+            distinct, places = np.unique(parts.T, axis=0, return_inverse=True)
+            spelled = [spell(Says(int(says)), first, second) for says, first, second in distinct]
         codes[rows] = places + len(texts)
-        texts = texts + [f"{number:.15g}" for number in numbers]
+        texts = texts + spelled
     used = np.zeros(len(texts), np.bool_)
     used[codes] = True
     levels: dict[str, int] = {}

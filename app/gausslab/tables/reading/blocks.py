@@ -1,24 +1,30 @@
 """A run of rows with its cells sorted into numbers and texts."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import repeat, zip_longest
 from math import isfinite, nan
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gausslab.tables.reading.decimal_marks import Forms, no_forms
+from gausslab.tables.reading.layout.rows import Spelling
 from gausslab.tables.reading.numerals import Cell, Form, parse_number
 from gausslab.tables.reading.splitting import Record
-from gausslab.tables.reading.words import MISSING, split_quantity
+from gausslab.tables.reading.statements import Statement, parse_statement
+from gausslab.tables.reading.words import MISSING, without_unit
 
 # A cell's code is 0 for a number or a gap, k > 0 for its column's k-th text, or one of these.
 OPEN_POINT, OPEN_COMMA = -1, -2  # 1.234 and 1,234, held as 1.234 until the decimal mark is known
 _ONCE = repeat(1)
-_OPEN = {Form.POINT_OR_GROUP: OPEN_POINT, Form.COMMA_OR_GROUP: OPEN_COMMA}
+OPEN = {Form.POINT_OR_GROUP: OPEN_POINT, Form.COMMA_OR_GROUP: OPEN_COMMA}
 Texts = dict[int, tuple[NDArray[np.int32], list[str]]]  # codes and texts of the columns that have any
+# What a cell says beyond its first number, the second number, and that number's code. All 0 for a plain cell.
+DETAIL = np.dtype([("says", np.int8), ("second", np.float64), ("code", np.int8)])
+Details = NDArray[np.void]
 
 
 class State(IntEnum):
@@ -34,10 +40,14 @@ class Plan:
     """How cells are to be read."""
 
     width: int
-    units: dict[int, str]  # to take off the numbers of these columns
+    spelling: Spelling
     decimal: str | None  # if the user gave it, numbers with the other mark are no numbers
     spaced: bool = False
     dropped: frozenset[int] = frozenset()  # columns of text that are no longer kept
+
+    @property
+    def refused(self) -> Form | None:
+        return {".": Form.COMMA, ",": Form.POINT}.get(self.decimal or "")
 
 
 @dataclass(frozen=True)
@@ -50,16 +60,27 @@ class Block:
     texts: Texts
     forms: Forms
     unexamined: Sequence[int] = ()  # columns whose spelling is not counted in `forms`
+    details: dict[int, Details] = field(default_factory=dict)  # of the columns that have any
 
 
-def read_cells(
-    cells: Iterable[Cell], column: int, plan: Plan, times: Iterable[int] = _ONCE
-) -> tuple[list[float], list[int], list[str], list[int]]:
-    """One column's values, codes, texts and count of each form. Each cell stands for `times` equal ones."""
-    values, codes, forms = [], [], [0] * len(Form)
+class Cells(NamedTuple):
+    """One column of a block."""
+
+    values: list[float]
+    codes: list[int]
+    texts: list[str]
+    forms: list[int]  # how many numbers have each Form
+    details: Details | None
+
+
+def read_cells(cells: Iterable[Cell], column: int, plan: Plan, times: Iterable[int] = _ONCE) -> Cells:
+    """Each cell stands for `times` equal ones."""
+    values: list[float] = []
+    codes, forms = [], [0] * len(Form)
     texts: dict[str, int] = {}
-    unit = plan.units.get(column)
-    refused = {".": Form.COMMA, ",": Form.POINT}.get(plan.decimal or "")
+    statements: dict[int, Statement] = {}
+    unit, refused = plan.spelling.units.get(column), plan.refused
+    stating = column not in plan.spelling.labels
     for cell, count in zip(cells, times, strict=False):
         value, code = nan, 0
         if not isinstance(cell, str) and isfinite(cell):
@@ -68,17 +89,27 @@ def read_cells(
             code = texts[text]
         elif text not in MISSING:
             number = parse_number(text)
-            if number is None and unit and (quantity := split_quantity(text))[1] == unit:
-                number = parse_number(quantity[0])
+            if number is None and unit:
+                number = parse_number(without_unit(text, unit))
+            if number is None and stating:
+                statement = parse_statement(without_unit(text, unit))
+                if statement and refused not in (statement.first[1], statement.second[1]):
+                    number, statements[len(values)] = statement.first, statement
+                    forms[statement.second[1]] += count
             if number is None or number[1] is refused:
                 code = texts[text] = len(texts) + 1
             else:
                 value, form = number
                 forms[form] += count
-                code = _OPEN.get(form, 0)
+                code = OPEN.get(form, 0)
         values.append(value)
         codes.append(code)
-    return values, codes, list(texts), forms
+    details = None
+    if statements:
+        details = np.zeros(len(values), DETAIL)
+        rows = [(says, second, OPEN.get(form, 0)) for says, _, (second, form) in statements.values()]
+        details[list(statements)] = np.array(rows, DETAIL)
+    return Cells(values, codes, list(texts), forms, details)
 
 
 def block_of(records: Sequence[Record], line_count: int, plan: Plan) -> Block:
@@ -88,10 +119,14 @@ def block_of(records: Sequence[Record], line_count: int, plan: Plan) -> Block:
     rows = [cells for _, cells in records if cells]
     values = np.full((width, len(records)), nan)
     texts: Texts = {}
+    details: dict[int, Details] = {}
     forms = no_forms(width)
     for column, cells in enumerate(zip_longest(*(cells[:width] for cells in rows), fillvalue="")):
         if column not in plan.dropped:
-            values[column, filled], codes, words, forms[column] = read_cells(cells, column, plan)
+            values[column, filled], codes, words, forms[column], stated = read_cells(cells, column, plan)
+            if stated is not None:
+                details[column] = np.zeros(len(records), DETAIL)
+                details[column][filled] = stated
             if any(codes):
                 texts[column] = np.zeros(len(records), np.int32), words
                 texts[column][0][filled] = codes
@@ -102,7 +137,7 @@ def block_of(records: Sequence[Record], line_count: int, plan: Plan) -> Block:
         for cells, numeric in zip(rows, has_number[filled].tolist(), strict=True)
     ]
     offsets = np.array([line for line, _ in records], np.int32)
-    return Block(offsets, line_count, states, values, has_number, texts, forms)
+    return Block(offsets, line_count, states, values, has_number, texts, forms, details=details)
 
 
 def _state(cells: Sequence[Cell], has_number: bool, plan: Plan) -> State:

@@ -14,14 +14,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gausslab.memory import reuse_freed_memory
-from gausslab.tables.reading.blocks import Block, Plan, State, Texts, read_cells
+from gausslab.tables.reading.blocks import DETAIL, OPEN, Block, Details, Plan, State, Texts, read_cells
 from gausslab.tables.reading.decimal_marks import Forms, no_forms
+from gausslab.tables.reading.numerals import Form
+from gausslab.tables.reading.shapes import read_alike
 from gausslab.tables.reading.splitting import Dialect
 from gausslab.tables.reading.text import count_bytes, subdivide
 from gausslab.tables.reading.words import MISSING
 
 _THREADS = min(os.cpu_count() or 1, 4)
 _SMALLEST_PIECE = 16_384
+_FEW_CELLS = 100  # different ones in a piece; more are read by their shapes
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _THOUSANDS = re.compile(r",(?<=\d,)(?<!\d{4},)(?=\d{3}(?:,\d{3})*\.\d)")
 _NA_VALUES = sorted(MISSING)
@@ -97,7 +100,7 @@ class Bulk:
         joined = b'"' in piece and rows != count_bytes(piece, "\n") + (not piece.endswith(b"\n"))
         if joined or self._starts_long(piece, plan):
             return None
-        values, texts, forms, numeric = self._columns(frame, plan)
+        values, texts, forms, numeric, details = self._columns(frame, plan)
         has_number = np.ones(rows, np.bool_)
         states = np.zeros(rows, np.uint8)
         incomplete = plan.spaced and (plan.width - 1 in plan.dropped or frame.iloc[:, -1].isna().any())
@@ -109,7 +112,9 @@ class Bulk:
                     return None
                 states[~has_number & (cells < plan.width)] = State.NOTE
                 states[~filled] = State.EMPTY
-        return Block(np.arange(rows, dtype=np.int32), rows, states, values, has_number, texts, forms, numeric)
+        return Block(
+            np.arange(rows, dtype=np.int32), rows, states, values, has_number, texts, forms, numeric, details
+        )
 
     def _starts_long(self, piece: bytes, plan: Plan) -> bool:
         line = piece[: piece.find(b"\n") + 1 or None].decode().rstrip("\r\n")
@@ -117,10 +122,10 @@ class Bulk:
 
     def _columns(
         self, frame: pd.DataFrame, plan: Plan
-    ) -> tuple[NDArray[np.float64], Texts, Forms, list[int]]:
-        """The values, texts and forms of a block, and the columns that were read by the guessed mark."""
+    ) -> tuple[NDArray[np.float64], Texts, Forms, list[int], dict[int, Details]]:
+        """The values, texts and forms of a block, the columns read by the guessed mark, and the details."""
         numeric = [column for column, dtype in enumerate(frame.dtypes) if dtype.kind in "fiu"]
-        texts, forms = {}, no_forms(plan.width)
+        texts, details, forms = {}, {}, no_forms(plan.width)
         if len(numeric) == plan.width:
             values = frame.to_numpy(np.float64, copy=True).T
         else:
@@ -135,13 +140,17 @@ class Bulk:
                 numeric.append(column)
             rest = ~np.isfinite(values[column])
             places, distinct = pd.factorize(cells[rest])
-            times = np.bincount(places + 1)[1:].tolist()
-            found, codes, words, forms[column] = read_cells(map(str, distinct.tolist()), column, plan, times)
-            values[column, rest] = np.array([*found, np.nan])[places]
-            if any(codes):
+            times = np.bincount(places + 1)[1:]
+            cell_texts = list(map(str, distinct.tolist()))
+            numbers, codes, words, stated = _read_distinct(cell_texts, times, column, plan, forms[column])
+            values[column, rest] = numbers[places]
+            if codes.any():
                 texts[column] = np.zeros(len(frame), np.int32), words
-                texts[column][0][rest] = np.array([*codes, 0])[places]
-        return values, texts, forms, numeric
+                texts[column][0][rest] = codes[places]
+            if stated["says"].any():
+                details[column] = np.zeros(len(frame), DETAIL)
+                details[column][rest] = stated[places]
+        return values, texts, forms, numeric, details
 
     def _plain_numbers(self, cells: list[str]) -> NDArray[np.float64]:
         """All at once, the cells that are spelled as expected; NaN for the others."""
@@ -162,6 +171,34 @@ class Bulk:
             marks = ink & ~np.concatenate(([False], ink[:-1]))
         cells = np.add.reduceat(marks, starts, dtype=np.int32) + (self.dialect.separator != " ")
         return cells, np.logical_or.reduceat(ink & (data != ord('"')), starts)
+
+
+def _read_distinct(
+    cells: list[str], times: NDArray[np.intp], column: int, plan: Plan, forms: Forms
+) -> tuple[NDArray[np.float64], NDArray[np.int32], list[str], Details]:
+    """Values, codes, texts and details, each array ending with those of an empty cell. Adds to `forms`."""
+    size = len(cells) + 1
+    values, codes, details = np.full(size, np.nan), np.zeros(size, np.int32), np.zeros(size, DETAIL)
+    code_of = np.array([OPEN.get(form, 0) for form in Form])
+    if len(cells) > _FEW_CELLS and column not in plan.spelling.labels:
+        for rows, says, numbers in read_alike(cells, plan.spelling.units.get(column)):
+            if plan.refused and any((number.forms == plan.refused).any() for number in numbers):
+                continue
+            values[rows], codes[rows], details["says"][rows] = (
+                numbers[0].values,
+                code_of[numbers[0].forms],
+                says,
+            )
+            details["second"][rows], details["code"][rows] = numbers[-1].values, code_of[numbers[-1].forms]
+            for number in numbers:
+                forms += np.bincount(number.forms, times[rows], len(Form)).astype(np.int64)
+    rest = np.flatnonzero(np.isnan(values[:-1]))
+    read = read_cells([cells[row] for row in rest.tolist()], column, plan, times[rest].tolist())
+    values[rest], codes[rest] = read.values, read.codes
+    forms += read.forms
+    if read.details is not None:
+        details[rest] = read.details
+    return values, codes, read.texts, details
 
 
 def _has_lone_returns(piece: bytes) -> bool:

@@ -10,8 +10,8 @@ from gausslab.tables.reading.assembly import assemble
 from gausslab.tables.reading.blocks import Block, Plan, block_of
 from gausslab.tables.reading.decimal_marks import Forms, column_marks, table_mark
 from gausslab.tables.reading.grid import Grid
-from gausslab.tables.reading.layout.finder import columns_in
 from gausslab.tables.reading.layout.layout import Layout, require
+from gausslab.tables.reading.layout.rows import columns_in
 from gausslab.tables.reading.layout.separator import Stretch, lay_out_text
 from gausslab.tables.reading.numerals import Form
 from gausslab.tables.reading.splitting import Dialect
@@ -29,7 +29,7 @@ def read_text(text: Text, name: str, options: ReadOptions, progress: Callable[[f
     layout, line_bytes = _survey(text, name, options, progress)
     dialect = layout.dialect or Dialect(",")
     separator = dialect.separator
-    plan = Plan(layout.width, layout.cell_units, options.decimal, spaced=separator == " ")
+    plan = Plan(layout.width, layout.spelling, options.decimal, spaced=separator == " ")
     sampled = block_of([(0, row.cells) for row in layout.data], 0, plan).forms
     guess = "." if separator == "," else options.decimal or table_mark(sampled, separator)
 

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gausslab.errors import InputError
-from gausslab.tables.reading.blocks import OPEN_COMMA, Block
+from gausslab.tables.reading.blocks import DETAIL, OPEN_COMMA, Block, Details
 from gausslab.tables.reading.decimal_marks import no_forms
 from gausslab.tables.reading.problems import MAX_CELLS, MAX_LEVELS
+from gausslab.tables.reading.statements import parse_statement
 from gausslab.tables.reading.words import gap_reason
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -28,6 +29,7 @@ class Grid:
         self._levels: dict[int, dict[str, int]] = {}
         self._texts: dict[int, list[str]] = {}
         self._codes: dict[int, NDArray[np.int32]] = {}
+        self._details: dict[int, Details] = {}
         capacity = min(expected_rows, MAX_CELLS // width)
         # A column of text never touches its part of this array, so it takes no memory there.
         self._values = np.empty((width, capacity))
@@ -59,6 +61,9 @@ class Grid:
     def codes(self, column: int) -> NDArray[np.int32] | None:
         return self._codes[column][: self.size] if column in self._codes else None
 
+    def details(self, column: int) -> Details | None:
+        return self._details[column][: self.size] if column in self._details else None
+
     def texts(self, column: int) -> list[str]:
         """The column's texts by code, so with "" first."""
         return self._texts.get(column, [""])
@@ -80,6 +85,10 @@ class Grid:
             for column, (codes, texts) in block.texts.items():
                 if column not in self.dropped:
                     self._add_texts(column, codes[:count], texts, rows)
+            for column, details in block.details.items():
+                if column not in self._details:
+                    self._details[column] = np.zeros(len(self._lines), DETAIL)
+                self._details[column][rows] = details[:count]
             self.forms += block.forms
             self.unexamined.update(block.unexamined)
             self.size += count
@@ -107,9 +116,9 @@ class Grid:
         known = [0, *(levels.setdefault(text, len(levels) + 1) for text in texts), *range(OPEN_COMMA, 0)]
         if len(levels) > MAX_LEVELS and column not in self.crowded:
             numbers = self.has_values[column] and np.isfinite(self._values[column, : rows.stop]).sum()
-            if numbers * 20 > len(levels) or all(map(gap_reason, texts[:: len(texts) // 5 + 1])):
+            if numbers * 20 > len(levels):
                 self.crowded.add(column)
-            else:
+            elif not all(map(parse_statement, texts[:: len(texts) // 20 + 1] or [next(iter(levels))])):
                 self.dropped |= {column}
                 del self._levels[column], self._texts[column]
                 self._codes.pop(column, None)
@@ -132,6 +141,7 @@ class Grid:
         self._states = _longer(self.states, capacity)
         self._has_number = _longer(self.has_number, capacity)
         self._codes = {column: _longer(codes[: self.size], capacity) for column, codes in self._codes.items()}
+        self._details = {c: _longer(details[: self.size], capacity) for c, details in self._details.items()}
 
 
 def _longer(array: NDArray[_Scalar], capacity: int) -> NDArray[_Scalar]:

@@ -2,18 +2,19 @@
 
 import re
 
+from gausslab.tables.reading.numerals import parse_number
+from gausslab.tables.reading.statements import Says, Statement, is_undetected, parse_statement
+
 # Missing in any column. Other ways to mark a gap could be a group's name, so they count only among numbers.
 MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "-nan", "NULL", "null", "<NA>"})
 MISSING_REASON = "empty or marked as missing"
 
-_GAP = re.compile(
-    r"[-–—?*.…]{1,3}|n[./]?a\.?|n\.?d\.|n/d|nan|nat|null|nil|none|missing|unknown|no data|k\.a\.|\\N", re.I
-)
+_GAP = re.compile(r"[-–—?*.…]{1,3}|n[./]?a\.?|nan|nat|null|nil|none|missing|unknown|no data|k\.a\.|\\N", re.I)
 _ERROR = re.compile(r"#(?:[A-ZÀ-Ü/0_ ¡¿]{3,}[!?]|N/[AD]|NV|N/B|#{2,}|ERROR)|Err:\d+|(?i:err|error)")
 _INFINITE = re.compile(
     r"[-+−]?(?:inf|infinity|∞|1\.#INF|[\d.,]+e\+?(?:30[89]|3[1-9]\d|[4-9]\d\d|\d{4,}))", re.I
 )
-_BOUND = re.compile(r"[<>≤≥]=? ?(?:[-+−]?[\d.,]+|LO[DQ]|DL)", re.I)
+_BOUND = re.compile(r"[>≥]=? ?(?:U?LO[DQ]|DL|max)|TNTC", re.I)
 _COMMENT = re.compile(r"(?:#+|%+|//)(?:\s|$)|##\w")
 _SENTENCE = re.compile(r"[^\W\d](?::| [^\W\d]+) \S")
 _RULE = re.compile(r"[-=_+:|~*─━═ ]*(?:[-=_~*─━═]{2}|:-|-:)[-=_+:|~*─━═ ]*|```\w*")
@@ -26,7 +27,7 @@ _SYMBOL = (
     r"|inch|inches|volts?|percent|counts?|units?|no\.|a\.u\.)(?:\^?-?[23]|[²³]|\^-1|⁻[¹²³])?"
 )
 _UNIT = re.compile(rf"{_SYMBOL}(?:[/·*]{_SYMBOL})*|1/{_SYMBOL}")
-_QUANTITY = re.compile(rf"([-+−(]?)([$€£¥₹]) ?(.*\d\)?)|(.*?\d)\s?({_UNIT.pattern})")
+_QUANTITY = re.compile(rf"([-+−(]?)([$€£¥₹]) ?(.*\d\)?)|(.*?\d\)?)\s?({_UNIT.pattern})")
 
 _SUMMARY = r"(?:grand |overall |column |sample )?(?:{})(?: values?| of .+| all)?(?: ?\(.*\))? ?[:=.]?"
 _TOTAL = re.compile(
@@ -51,7 +52,7 @@ def gap_reason(text: str) -> str | None:
         return "an error value"
     if _INFINITE.fullmatch(text):
         return "not finite"
-    return "a bound, not a value" if _BOUND.fullmatch(text) else None
+    return "a bound without a number" if _BOUND.fullmatch(text) or is_undetected(text) else None
 
 
 def is_comment(first_cell: str, among_numbers: bool = False) -> bool:
@@ -84,6 +85,21 @@ def split_quantity(text: str) -> tuple[str, str]:
         return text, ""
     sign, currency, amount, number, unit = match.groups()
     return (sign + amount, currency) if currency else (number, unit)
+
+
+def without_unit(text: str, unit: str | None) -> str:
+    """ "9.8 mm ± 0.1 mm" without its millimetres; a text with another unit, or none, as it is."""
+    if not unit:
+        return text
+    number, own = split_quantity(text)
+    return re.sub(rf"(?<=\d) ?{re.escape(unit)}(?= ?[-–±+]| to )", "", number) if own == unit else text
+
+
+def any_statement(text: str) -> Statement | None:
+    """What the text says as a number, a bound, a range or the like, whatever its unit."""
+    text = without_unit(text, split_quantity(text)[1])
+    number = parse_number(text)
+    return Statement(Says.EXACT, number) if number else parse_statement(text)
 
 
 def is_total(text: str) -> bool:

@@ -23,7 +23,7 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, progress: Callab
     sheet, surveyed = choose_sheet(book, options)
     layout = require(surveyed, name, options)
     first = layout.heading.first_row
-    plan = Plan(layout.width, layout.cell_units, options.decimal)
+    plan = Plan(layout.width, layout.spelling, options.decimal)
     grid = Grid(layout.width, first, max(sheet.last_line - first + 1, 0))
     rows = islice(sheet.rows(), first - 1, None)
     while batch := list(islice(rows, _BLOCK_CELLS // layout.width)):

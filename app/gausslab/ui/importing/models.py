@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
+from gausslab.core.observations import Observations
 from gausslab.tables.table import Column, Glimpse, Labels, Table
 
 Index = QModelIndex | QPersistentModelIndex
@@ -18,6 +19,23 @@ def _tint(role: QPalette.ColorRole, opacity: float) -> QColor:
     colour = QGuiApplication.palette().color(role)
     colour.setAlphaF(opacity)
     return colour
+
+
+def _spelled(seen: Observations, row: int) -> str:
+    def full(value: float) -> str:
+        return repr(float(value)).removesuffix(".0")
+
+    low = seen.low[row]
+    high = low if seen.high is None else seen.high[row]
+    if math.isnan(low):
+        return ""
+    if math.isinf(low):
+        return "not detected" if math.isnan(high) else f"< {full(high)}"
+    if low != high:
+        return f"> {full(low)}" if math.isinf(high) else f"{full(low)} to {full(high)}"
+    if seen.uncertainty is None or math.isnan(seen.uncertainty[row]):
+        return full(low)
+    return f"{full(low)} ± {full(seen.uncertainty[row])}"
 
 
 class LinedModel(QAbstractTableModel):
@@ -87,8 +105,7 @@ class ReadModel(LinedModel):
         if row is None:
             text = "…"
         elif isinstance(column, Column):
-            value = float(column.values[row])
-            text = "" if math.isnan(value) else repr(value).removesuffix(".0")
+            text = _spelled(column.observations, row)
         else:
             text = column.levels[column.codes[row]] if column.codes[row] >= 0 else ""
         if role == Role.DisplayRole:

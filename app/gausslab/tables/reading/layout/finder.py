@@ -1,43 +1,16 @@
 """Finds the body of a table among the lines of a file or a sheet.
 
 The one rule: a table is the weightiest run of rows that have their numbers in the same columns.
-Sets of columns are integers, with bit j for column j.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
-from gausslab.tables.reading.numerals import Cell, cell_text, parse_number
-from gausslab.tables.reading.splitting import Record
-from gausslab.tables.reading.words import gap_reason, is_comment, is_rule, is_setting, split_quantity
+from gausslab.tables.reading.layout.rows import Row, columns_in
+from gausslab.tables.reading.words import is_setting
 
 _PATIENCE = 3  # rows in succession that may fail to fit before the table is over
-
-
-@dataclass(frozen=True)
-class Row:
-    line: int
-    cells: Sequence[Cell]
-    numbers: int = 0
-    words: int = 0  # text that does not stand in for a number
-    gaps: int = 0  # text that does, such as NA
-    comment: bool = False
-    echoes: int = 0  # words that the next or the last row has too, as when a sensor is out for a while
-
-    @property
-    def filled(self) -> int:
-        return self.numbers | self.words | self.gaps
-
-    def text(self, column: int) -> str:
-        return cell_text(self.cells[column]) if column < len(self.cells) else ""
-
-    def value(self, column: int) -> float | None:
-        if not self.numbers >> column & 1:
-            return None
-        number = parse_number(self.text(column)) or parse_number(split_quantity(self.text(column))[0])
-        return number[0] if number else None
 
 
 @dataclass(frozen=True)
@@ -95,55 +68,6 @@ class Body:
         """Neither a comment nor a row of the table, however spoiled."""
         spoiled = len(row.cells) == self.width and row.numbers & self.numbers
         return not (row.comment or spoiled or self.is_gappy(row))
-
-
-def columns_in(mask: int) -> list[int]:
-    return [column for column, bit in enumerate(reversed(f"{mask:b}")) if bit == "1"]
-
-
-def classify(records: Sequence[Record]) -> tuple[list[Row], dict[int, str]]:
-    """Each record's kinds of cell, and the unit of every column that is written like "12.5 mm"."""
-    rows = [_classify(line, cells) for line, cells in records]
-    quantities: dict[int, list[tuple[int, str]]] = {}
-    for index, row in enumerate(rows):
-        for column in columns_in(row.words):
-            number, unit = split_quantity(row.text(column))
-            if unit and parse_number(number):
-                quantities.setdefault(column, []).append((index, unit))
-    units = {}
-    for column, found in quantities.items():
-        unit, count = Counter(unit for _, unit in found).most_common(1)[0]
-        bit = 1 << column
-        stretch = rows[found[0][0] :]
-        if count > 1 and count * 2 > sum(1 for row in stretch if (row.numbers | row.words) & bit):
-            units[column] = unit
-            for index in (index for index, other in found if other == unit):
-                row = rows[index]
-                rows[index] = replace(row, numbers=row.numbers | bit, words=row.words & ~bit)
-    for index, (upper, lower) in enumerate(pairwise(rows)):
-        same = [c for c in columns_in(upper.words & lower.words) if upper.cells[c] == lower.cells[c]]
-        if echoes := sum(1 << column for column in same):
-            rows[index] = replace(rows[index], echoes=rows[index].echoes | echoes)
-            rows[index + 1] = replace(lower, echoes=echoes)
-    return rows, units
-
-
-def _classify(line: int, cells: Sequence[Cell]) -> Row:
-    numbers = words = gaps = 0
-    ruled = True
-    for column, cell in enumerate(cells):
-        if not isinstance(cell, str) or parse_number(cell := cell.strip()):
-            numbers |= 1 << column
-        elif cell:
-            ruled = ruled and is_rule(cell)
-            if gap_reason(cell):
-                gaps |= 1 << column
-            else:
-                words |= 1 << column
-    if ruled and not numbers:
-        return Row(line, cells)
-    first = cells[0]
-    return Row(line, cells, numbers, words, gaps, isinstance(first, str) and is_comment(first.strip()))
 
 
 def find_body(rows: Sequence[Row], from_line: int = 0) -> Body | None:

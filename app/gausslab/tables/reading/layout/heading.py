@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gausslab.tables.reading.layout.finder import Body, Row, columns_in, is_alike
+from gausslab.tables.reading.layout.finder import Body, is_alike
+from gausslab.tables.reading.layout.rows import Row, columns_in
 from gausslab.tables.reading.words import is_unit
 from gausslab.tables.table import ReadOptions
 

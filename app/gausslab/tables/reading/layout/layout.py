@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gausslab.errors import InputError
-from gausslab.tables.reading.layout.finder import Body, Row, classify, find_body
+from gausslab.tables.reading.layout.finder import Body, find_body
 from gausslab.tables.reading.layout.heading import Heading, find_heading
+from gausslab.tables.reading.layout.rows import Row, Spelling, classify
 from gausslab.tables.reading.problems import MAX_COLUMNS, check_width
 from gausslab.tables.reading.splitting import Dialect, Record
 from gausslab.tables.table import ReadOptions
@@ -18,7 +19,7 @@ class Layout:
     body: Body
     heading: Heading
     width: int
-    cell_units: dict[int, str]  # of columns written like "12.5 mm"
+    spelling: Spelling
     dialect: Dialect | None = None  # None for a sheet or an array
 
     @property
@@ -35,7 +36,7 @@ class Layout:
 def lay_out(records: Sequence[Record], options: ReadOptions, dialect: Dialect | None = None) -> Layout | None:
     """The table among rows that are already split into cells."""
     kept = [(line, cells) for line, cells in records if line <= (options.last_row or line)]
-    rows, units = classify([(line, cells[: MAX_COLUMNS + 1]) for line, cells in kept])
+    rows, spelling = classify([(line, cells[: MAX_COLUMNS + 1]) for line, cells in kept])
     body = find_body(rows, options.first_row or (options.header + 1 if options.header else 0))
     if body is None:
         return None
@@ -46,7 +47,7 @@ def lay_out(records: Sequence[Record], options: ReadOptions, dialect: Dialect | 
     width = max(body.width, *common) if len(heading.names) != body.width else body.width
     if not (dialect and dialect.separator == " "):
         width = max(width, len(heading.names))
-    return Layout(rows, body, heading, width, units, dialect)
+    return Layout(rows, body, heading, width, spelling, dialect)
 
 
 def require(layout: Layout | None, name: str, options: ReadOptions) -> Layout:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gausslab.tables.reading.layout.finder import columns_in, weightiest
+from gausslab.tables.reading.layout.finder import weightiest
 from gausslab.tables.reading.layout.layout import Layout, lay_out
+from gausslab.tables.reading.layout.rows import columns_in
 from gausslab.tables.reading.problems import AmbiguousError, excerpt
 from gausslab.tables.reading.splitting import Dialect, aligned_spans
 from gausslab.tables.table import ONE_COLUMN, SEPARATORS, ReadOptions

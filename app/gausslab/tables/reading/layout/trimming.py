@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from gausslab.tables.reading.blocks import State
 from gausslab.tables.reading.grid import Grid
-from gausslab.tables.reading.layout.finder import columns_in
 from gausslab.tables.reading.layout.layout import Layout
+from gausslab.tables.reading.layout.rows import columns_in
 from gausslab.tables.reading.words import (
     gap_reason,
     is_comment,

@@ -1,0 +1,163 @@
+"""The kinds of cell in the sampled rows. Sets of columns are integers, with bit j for column j."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from gausslab.tables.reading.numerals import Cell, Form, cell_text, parse_number
+from gausslab.tables.reading.splitting import Record
+from gausslab.tables.reading.statements import Says, Statement, are_bands, names_labels, parse_statement
+from gausslab.tables.reading.words import (
+    any_statement,
+    gap_reason,
+    is_comment,
+    is_rule,
+    split_quantity,
+    without_unit,
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: Sequence[Cell]
+    numbers: int = 0  # bounds, ranges and the like too, where they are measurements
+    words: int = 0  # text that does not stand in for a number
+    gaps: int = 0  # text that does, such as NA
+    comment: bool = False
+    echoes: int = 0  # words that the next or the last row has too, as when a sensor is out for a while
+
+    @property
+    def filled(self) -> int:
+        return self.numbers | self.words | self.gaps
+
+    def text(self, column: int) -> str:
+        return cell_text(self.cells[column]) if column < len(self.cells) else ""
+
+    def value(self, column: int) -> float | None:
+        statement = any_statement(self.text(column)) if self.numbers >> column & 1 else None
+        return statement.first[0] if statement else None
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How the columns are written."""
+
+    units: dict[int, str]  # of columns written like "12.5 mm"
+    labels: frozenset[int] = frozenset()  # columns whose ranges and bounds are labels
+
+
+def columns_in(mask: int) -> list[int]:
+    return [column for column, bit in enumerate(reversed(f"{mask:b}")) if bit == "1"]
+
+
+def classify(records: Sequence[Record]) -> tuple[list[Row], Spelling]:
+    rows = [_classify(line, cells) for line, cells in records]
+    units = _find_units(rows)
+    labels = _admit_statements(rows, units)
+    for index, (upper, lower) in enumerate(pairwise(rows)):
+        same = [c for c in columns_in(upper.words & lower.words) if upper.cells[c] == lower.cells[c]]
+        if echoes := sum(1 << column for column in same):
+            rows[index] = replace(rows[index], echoes=rows[index].echoes | echoes)
+            rows[index + 1] = replace(lower, echoes=echoes)
+    return rows, Spelling(units, labels)
+
+
+def _classify(line: int, cells: Sequence[Cell]) -> Row:
+    numbers = words = gaps = 0
+    ruled = True
+    for column, cell in enumerate(cells):
+        if not isinstance(cell, str) or parse_number(cell := cell.strip()):
+            numbers |= 1 << column
+        elif cell:
+            ruled = ruled and is_rule(cell)
+            if gap_reason(cell):
+                gaps |= 1 << column
+            else:
+                words |= 1 << column
+    if ruled and not numbers:
+        return Row(line, cells)
+    first = cells[0]
+    return Row(line, cells, numbers, words, gaps, isinstance(first, str) and is_comment(first.strip()))
+
+
+def _words(rows: Sequence[Row]) -> Iterator[tuple[int, int, str]]:
+    """The row, column and text of every word with a digit in it."""
+    for index, row in enumerate(rows):
+        for column in columns_in(row.words):
+            if any(map(str.isdigit, text := row.text(column))):
+                yield index, column, text
+
+
+def _count_as_number(rows: list[Row], index: int, column: int) -> None:
+    row = rows[index]
+    rows[index] = replace(row, numbers=row.numbers | 1 << column, words=row.words & ~(1 << column))
+
+
+def _find_units(rows: list[Row]) -> dict[int, str]:
+    """The unit of each column in which most cells have it. Those cells become numbers."""
+    quantities: dict[int, list[tuple[int, str]]] = {}
+    for index, column, text in _words(rows):
+        if (unit := split_quantity(text)[1]) and any_statement(text):
+            quantities.setdefault(column, []).append((index, unit))
+    units = {}
+    for column, cells in quantities.items():
+        unit, count = Counter(unit for _, unit in cells).most_common(1)[0]
+        stretch = rows[cells[0][0] :]
+        if count > 1 and count * 2 > sum((row.numbers | row.words) >> column & 1 for row in stretch):
+            units[column] = unit
+            for index, other in cells:
+                if other == unit and parse_number(without_unit(rows[index].text(column), unit)):
+                    _count_as_number(rows, index, column)
+    return units
+
+
+def _admit_statements(rows: list[Row], units: dict[int, str]) -> frozenset[int]:
+    """Bounds, ranges and the like become numbers, except in the columns returned, where they are labels."""
+    columns: dict[int, dict[int, Statement]] = {}
+    for index, column, text in _words(rows):
+        if statement := parse_statement(without_unit(text, units.get(column))):
+            columns.setdefault(column, {})[index] = statement
+    for index in {index for cells in columns.values() for index in cells}:
+        mask = sum(1 << column for column, cells in columns.items() if index in cells)
+        if _names_bands(rows, index, mask):
+            for column in columns_in(mask):
+                del columns[column][index]
+    alone = not any(row.numbers for row in rows)
+    labels = frozenset(c for c, cells in columns.items() if cells and _are_labels(rows, c, cells, alone))
+    for column in columns.keys() - labels:
+        for index in columns[column]:
+            _count_as_number(rows, index, column)
+    return labels
+
+
+def _names_bands(rows: Sequence[Row], index: int, mask: int) -> bool:
+    """Whether the row is a header such as "site, <5, 5-10", with nothing above those cells."""
+    row, below = rows[index], rows[index + 1 : index + 2]
+    covered = index > 0 and rows[index - 1].filled & mask == mask
+    over_numbers = [column for other in below for column in columns_in(row.words & other.numbers)]
+    named = any(
+        (statement := parse_statement(row.text(column))) is None or statement.says is Says.BETWEEN
+        for column in over_numbers
+    )
+    after_data = any(other.numbers for other in rows[max(index - 2, 0) : index])
+    return named and not (row.numbers or covered or after_data) and row.filled.bit_count() > 1
+
+
+def _are_labels(rows: Sequence[Row], column: int, cells: dict[int, Statement], alone: bool) -> bool:
+    """Ranges are measurements only among numbers or bounds, or `alone` in a file without numbers."""
+    top = min(cells)
+    while top and rows[top - 1].numbers >> column & 1:
+        top -= 1
+    name = next((text for row in reversed(rows[:top]) if (text := row.text(column))), "")
+    stretch = rows[top : max(cells) + 20]
+    numbers = [value for row in stretch if (value := row.value(column)) is not None]
+    words = sum(row.words >> column & 1 for row in stretch) - len(cells)
+    ranges = sum(statement.says is Says.BETWEEN for statement in cells.values())
+    if words > len(cells) + len(numbers) or (ranges > len(numbers) and names_labels(name)):
+        return True
+    different = {rows[index].text(column): statement for index, statement in cells.items()}
+    exact = [Statement(Says.EXACT, (number, Form.SILENT)) for number in set(numbers)]
+    only_ranges = ranges == len(cells) and len(numbers) * 10 < ranges
+    return not alone and (only_ranges or are_bands([*different.values(), *exact]))
