@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gausslab.errors import InputError
-from gausslab.tables.reading.blocks import OPEN_COMMA, Block
+from gausslab.tables.reading.blocks import DETAIL, OPEN_COMMA, Block, Details
 from gausslab.tables.reading.decimal_marks import no_forms
 from gausslab.tables.reading.problems import MAX_CELLS, MAX_LEVELS
+from gausslab.tables.reading.statements import parse_statement
+from gausslab.tables.reading.words import gap_reason
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+OTHER_TEXT = "other text"
 
 
 class Grid:
@@ -20,11 +23,13 @@ class Grid:
         self.width, self.next_line, self.size = width, first_line, 0
         self.forms = no_forms(width)
         self.unexamined: set[int] = set()
-        self.dropped: frozenset[int] = frozenset()
+        self.dropped: frozenset[int] = frozenset()  # columns of too many different texts, and few numbers
+        self.crowded: set[int] = set()  # columns whose further texts all have the code of OTHER_TEXT
         self.has_values = np.zeros(width, np.bool_)
         self._levels: dict[int, dict[str, int]] = {}
         self._texts: dict[int, list[str]] = {}
         self._codes: dict[int, NDArray[np.int32]] = {}
+        self._details: dict[int, Details] = {}
         capacity = min(expected_rows, MAX_CELLS // width)
         # A column of text never touches its part of this array, so it takes no memory there.
         self._values = np.empty((width, capacity))
@@ -56,6 +61,9 @@ class Grid:
     def codes(self, column: int) -> NDArray[np.int32] | None:
         return self._codes[column][: self.size] if column in self._codes else None
 
+    def details(self, column: int) -> Details | None:
+        return self._details[column][: self.size] if column in self._details else None
+
     def texts(self, column: int) -> list[str]:
         """The column's texts by code, so with "" first."""
         return self._texts.get(column, [""])
@@ -77,6 +85,10 @@ class Grid:
             for column, (codes, texts) in block.texts.items():
                 if column not in self.dropped:
                     self._add_texts(column, codes[:count], texts, rows)
+            for column, details in block.details.items():
+                if column not in self._details:
+                    self._details[column] = np.zeros(len(self._lines), DETAIL)
+                self._details[column][rows] = details[:count]
             self.forms += block.forms
             self.unexamined.update(block.unexamined)
             self.size += count
@@ -96,14 +108,21 @@ class Grid:
 
     def _add_texts(self, column: int, codes: NDArray[np.int32], texts: list[str], rows: slice) -> None:
         levels = self._levels.setdefault(column, {})
-        self._texts.setdefault(column, [""]).extend(text for text in texts if text not in levels)
+        if column in self.crowded:
+            texts = [text if text in levels or gap_reason(text) else OTHER_TEXT for text in texts]
+        fresh = dict.fromkeys(text for text in texts if text not in levels)
+        self._texts.setdefault(column, [""]).extend(fresh)
         # Negative codes index from the end, and so map to themselves.
         known = [0, *(levels.setdefault(text, len(levels) + 1) for text in texts), *range(OPEN_COMMA, 0)]
-        if len(levels) > MAX_LEVELS:
-            self.dropped |= {column}
-            del self._levels[column], self._texts[column]
-            self._codes.pop(column, None)
-            return
+        if len(levels) > MAX_LEVELS and column not in self.crowded:
+            numbers = self.has_values[column] and np.isfinite(self._values[column, : rows.stop]).sum()
+            if numbers * 20 > len(levels):
+                self.crowded.add(column)
+            elif not all(map(parse_statement, texts[:: len(texts) // 20 + 1] or [next(iter(levels))])):
+                self.dropped |= {column}
+                del self._levels[column], self._texts[column]
+                self._codes.pop(column, None)
+                return
         if column not in self._codes:
             self._codes[column] = np.zeros(len(self._lines), np.int32)
         self._codes[column][rows] = np.array(known, np.int32)[codes]
@@ -122,6 +141,7 @@ class Grid:
         self._states = _longer(self.states, capacity)
         self._has_number = _longer(self.has_number, capacity)
         self._codes = {column: _longer(codes[: self.size], capacity) for column, codes in self._codes.items()}
+        self._details = {c: _longer(details[: self.size], capacity) for c, details in self._details.items()}
 
 
 def _longer(array: NDArray[_Scalar], capacity: int) -> NDArray[_Scalar]:
