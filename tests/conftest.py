@@ -15,6 +15,15 @@ def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore:path is deprecated:DeprecationWarning")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_folders(tmp_path_factory):
+    """A window started as a process of its own neither sees nor touches the user's settings and work."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     """The folder of other people's data sets (nist/, classic/, messy/), which is not part of the project."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     )
     from gausslab.core.estimates import Fit, JointFit
     from gausslab.core.moments import Moments
+    from gausslab.scenario.fingerprint import fingerprint
     from gausslab.scenario.scenario import Scenario
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "__version__",
     "bias",
     "converge",
+    "fingerprint",
     "fit",
     "load_scenario",
     "multivariate",

@@ -20,6 +20,7 @@ from gausslab.experiments.one_sample.convergence import CONVERGENCE, Convergence
 from gausslab.experiments.repeated.bias import MAX_N, Bias, bias_up_to
 from gausslab.experiments.sequential.traces import ENSEMBLE, Sequential
 from gausslab.scenario import storage
+from gausslab.scenario.fingerprint import fingerprint as fingerprint
 from gausslab.scenario.parameters import Count
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import ReadOptions, Table

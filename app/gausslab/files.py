@@ -1,24 +1,72 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and never in the place of one of another kind."""
 
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from gausslab.errors import InputError
 
+Stamp = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """It is told from the content, as data are: a name says nothing of what a file holds."""
+
+    name: str
+    recognises: Callable[[BinaryIO], object]
+
+
+def _starting(pattern: bytes) -> Callable[[BinaryIO], object]:
+    return lambda file: re.match(pattern, file.read(1000), re.I)
+
+
+def _is_scenario(file: BinaryIO) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return "scenario.json" in archive.namelist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return False
+
+
+_MARKUP = _starting(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|!--|svg|html)")
+SCENARIO = Kind("a GaussLab scenario", _is_scenario)
+EXPORTS = {  # by suffix
+    ".png": Kind("a PNG picture", _starting(rb"\x89PNG")),
+    ".pdf": Kind("a PDF document", _starting(rb"%PDF")),
+    ".svg": Kind("an SVG picture", _MARKUP),
+    ".html": Kind("a web page", _MARKUP),
+    ".csv": Kind("plain text", _starting(rb"[^\0]*\Z")),
+}
+
+
+def stamp(path: Path) -> Stamp | None:
+    """It changes whenever the file does. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Gives a file that takes the place of `path` once it is complete. Until then the old one stays."""
-    target = path.resolve()
+def replacing(path: Path, kind: Kind | None = None) -> Iterator[BinaryIO]:
+    """Gives a file that takes the place of `path` once it is complete. Until then the old one stays.
+
+    With `kind`, the old one must be of that kind, or empty.
+    """
+    target = Path(os.path.realpath(path))
     draft = target.parent / f".gausslab-{secrets.token_hex(6)}.tmp"
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise InputError(f"Cannot write {path.name}: it is read-only, or not a file.")
+        if target.exists():
+            _check_replaceable(path, kind)
         with draft.open("xb") as file:
             yield file
             file.flush()
@@ -31,3 +79,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _check_replaceable(path: Path, kind: Kind | None) -> None:
+    if not (path.is_file() and os.access(path, os.W_OK)):
+        raise InputError(f"Cannot write {path.name}: it is read-only, or not a file.")
+    if kind and path.stat().st_size:
+        with path.open("rb") as file:
+            if not kind.recognises(file):
+                raise InputError(
+                    f"{path.name} is not {kind.name}, so it stays as it is. Choose another name."
+                )

@@ -15,12 +15,18 @@ def answers(monkeypatch, tmp_path):
     class Answers:
         path = None
         unsaved = "cancel"
+        changed = "cancel"
         asked = ()
 
-    def about_unsaved(_, what):
+    def about_unsaved(_, what, more):
         Answers.asked += (what,)
         return Answers.unsaved
 
+    def about_changed_file(_, name):
+        Answers.asked += (name,)
+        return Answers.changed
+
+    monkeypatch.setattr(prompts, "about_changed_file", about_changed_file)
     monkeypatch.setattr(prompts, "about_unsaved", about_unsaved)
     monkeypatch.setattr(prompts, "save_path", lambda *_: Answers.path)
     monkeypatch.setattr(prompts, "open_path", lambda *_: Answers.path)

@@ -37,7 +37,13 @@ def pixels(image):
 
 class Driver:
     def __init__(self, folder, size=(1280, 720)):
-        self.window = Window(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
+        self._folder, self._size = folder, size
+        self._start()
+
+    def _start(self):
+        folder, size = self._folder, self._size
+        settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
+        self.window = Window(settings, folder / "recovery")
         self.session = self.window.session
         self.window.resize(*size)
         self.window.show()
@@ -48,6 +54,11 @@ class Driver:
         self.window.stop()
         self.window.deleteLater()
         rest()
+
+    def restart(self):
+        """Ends the window without a question, as a logout does, and opens another."""
+        self.close()
+        self._start()
 
     @property
     def scenario(self):
@@ -83,6 +94,11 @@ class Driver:
 
     def open(self, path):
         self.window.open(path)
+        self.finish()
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.menu("Paste data")
         self.finish()
 
     def example(self, name):

@@ -1,13 +1,12 @@
 """The command that fits a data file."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gausslab.cli.options import as_json, given, settings
-from gausslab.cli.output import plain, print_json, print_line, print_table, progress_bar
+from gausslab.cli.output import plain, print_json, print_line, print_table, progress_bar, read_standard_input
 from gausslab.digits import number, percent, span
 from gausslab.experiments.data.report import INTERVALS, ColumnReport, JointReport, Report
 from gausslab.scenario.scenario import Scenario
@@ -39,7 +38,7 @@ def fit(file: str, as_json: bool, **options: Any) -> None:
 
     reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
     source, name = (
-        (sys.stdin.buffer.read(MAX_BYTES + 1), "Standard input") if file == "-" else (Path(file), None)
+        (read_standard_input(MAX_BYTES + 1), "Standard input") if file == "-" else (Path(file), None)
     )
     with progress_bar() as progress:
         table = read_table(source, reading, name=name, progress=lambda share: progress(share, 1))

@@ -9,7 +9,7 @@ import click
 from gausslab.cli import simulations
 from gausslab.cli.fit import fit
 from gausslab.cli.options import Typed, as_json
-from gausslab.cli.output import print_json, print_line, print_table
+from gausslab.cli.output import abandon, print_json, print_line, print_table
 from gausslab.errors import InputError
 from gausslab.scenario.parameters import Choice, Real
 from gausslab.version import __version__
@@ -49,7 +49,7 @@ def window(file: Path | None = None) -> None:
     """Open the window."""
     from gausslab.ui.shell.start import run_window
 
-    run_window(file)
+    raise click.exceptions.Exit(run_window(file))
 
 
 @gausslab.command()
@@ -98,7 +98,10 @@ for _command in (
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Bad input gets one line on standard error and exit status 2; Ctrl-C gets 130."""
+    """Bad input, or output that cannot be written, gets one line on standard error and exit status 2.
+
+    Ctrl-C gets 130.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console has Greek letters
@@ -106,7 +109,15 @@ def main(arguments: list[str] | None = None) -> int:
         return int(gausslab.main(arguments, "gausslab", standalone_mode=False) or 0)
     except (click.ClickException, InputError) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        print_line(f"gausslab: {message}", error=True)
-        return 2
+    except OSError as error:  # a named file's errors are InputErrors, which leaves the output's
+        if error.filename:
+            raise
+        message = f"Cannot write the output: {(error.strerror or str(error)).lower()}."
+        abandon(sys.stdout)
     except (click.Abort, KeyboardInterrupt):
         return 130
+    try:
+        print_line(f"gausslab: {message}", error=True)
+    except OSError:
+        abandon(sys.stderr)
+    return 2

@@ -1,4 +1,4 @@
-"""Printing: strict JSON, readable tables, and a progress bar on standard error."""
+"""The standard streams: strict JSON, readable tables, a progress bar on standard error, and piped data."""
 
 import json
 import math
@@ -6,9 +6,9 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, TextIO
 
 import click
 import numpy as np
@@ -16,6 +16,7 @@ import numpy as np
 from gausslab.core.tallies import Estimate
 from gausslab.digits import number, with_error
 from gausslab.engine.experiment import Progress
+from gausslab.errors import InputError
 from gausslab.version import __version__
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -50,6 +51,12 @@ def print_line(text: str = "", *, error: bool = False) -> None:
     click.echo(_CONTROL.sub(" ", text), err=error)
 
 
+def abandon(stream: TextIO) -> None:
+    """Drops what could not be written, or Python would try again at exit, and report that too."""
+    with suppress(OSError):
+        stream.close()
+
+
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Aligned columns that are never wrapped or cut, so no digit is lost in a narrow terminal."""
     from rich.cells import cell_len
@@ -65,6 +72,16 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
     click.echo("".join(f"  {_CONTROL.sub(' ', line).rstrip()}\n" for line in padded))
 
 
+def read_standard_input(most: int) -> bytes:
+    try:
+        if sys.stdin is not None:
+            return sys.stdin.buffer.read(most)
+        reason = "it is closed"
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+    raise InputError(f"Cannot read standard input: {reason}.")
+
+
 def beside_theory(estimate: Estimate[float]) -> str:
     return f"{with_error(estimate.simulated, estimate.standard_error)} ({number(estimate.theory, 7)})"
 
@@ -76,7 +93,7 @@ def progress_bar() -> Iterator[Progress]:
 
     def report(done: float, total: float) -> None:
         nonlocal bar
-        if bar is None and time.perf_counter() - began > 0.5 and sys.stderr.isatty():
+        if bar is None and time.perf_counter() - began > 0.5 and sys.stderr and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import Progress as Bar
 

@@ -1,35 +1,79 @@
-"""Undo and redo, as a list of scenarios."""
+"""Undo and redo, as a list of steps."""
 
 from collections import deque
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from weakref import ref
 
+from gausslab.files import Stamp, stamp
 from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.work import Piece, Work
+from gausslab.tables.table import Table
 
 _STEPS = 200
 _TABLES = 3  # earlier steps are forgotten once they keep more tables than this in memory
 
 
+@dataclass(frozen=True)
+class Stored:
+    """What a scenario file held when it was last opened or saved here."""
+
+    path: Path
+    stamp: Stamp | None
+    pieces: tuple[Piece, ...]
+    table: ref[Table] | None
+
+    @property
+    def intact(self) -> bool:
+        return self.stamp is not None and stamp(self.path) == self.stamp
+
+
+@dataclass(eq=False)
+class Home:
+    """The file that Save writes. The steps since the last Open share one, so saving names it for them all."""
+
+    stored: Stored | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """Undo brings back all of it together, so a scenario never ends up under another's file name."""
+
+    scenario: Scenario
+    home: Home = field(default_factory=Home)
+    aside: tuple[Work, ...] = ()  # work that has left the screen, and that the user has not let go
+
+
 class History:
     """Moving to another view is not a step, so undo leaves the user where they are."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.current = scenario
-        self.past: deque[Scenario] = deque(maxlen=_STEPS)
-        self.future: list[Scenario] = []
+    def __init__(self, step: Step) -> None:
+        self.current = step
+        self.past: deque[Step] = deque(maxlen=_STEPS)
+        self.future: list[Step] = []
         self._gesture: object = None
 
-    def record(self, scenario: Scenario, gesture: object = None) -> None:
+    def record(self, step: Step, gesture: object = None) -> None:
         """Changes that follow each other with the same `gesture`, other than None, make one step."""
-        if scenario.but(view=self.current.view) != self.current:
+        before = self.current.scenario
+        if step.scenario.but(view=before.view) != before:
             if gesture is None or gesture != self._gesture:
                 self.past.append(self.current)
             self._gesture = gesture
             self.future.clear()
             while (
-                scenario.data is not self.current.data
-                and len({each.data for each in self.past} - {None}) > _TABLES
+                step.scenario.data is not before.data
+                and len({each.scenario.data for each in self.past} - {None}) > _TABLES
             ):
                 self.past.popleft()
-        self.current = scenario
+        self.current = step
+
+    def retract(self, gesture: object) -> bool:
+        """Takes back the last step as if it had never been, if this gesture made it."""
+        if gesture is not self._gesture or not self.past:
+            return False
+        self._go(self.past.pop())
+        return True
 
     def undo(self) -> None:
         if self.past:
@@ -41,5 +85,6 @@ class History:
             self.past.append(self.current)
             self._go(self.future.pop())
 
-    def _go(self, scenario: Scenario) -> None:
-        self.current, self._gesture = scenario.but(view=self.current.view), None
+    def _go(self, step: Step) -> None:
+        self.current = replace(step, scenario=step.scenario.but(view=self.current.scenario.view))
+        self._gesture = None

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
-from gausslab.files import replacing
+from gausslab.files import SCENARIO, replacing
 from gausslab.scenario.clocks import Clock
 from gausslab.scenario.parameters import Count, Name
 from gausslab.scenario.scenario import PARAMETERS, Scenario
@@ -51,7 +51,7 @@ def save(saved: Saved, path: Path) -> None:
         "paused_at": saved.paused_at,
         "data": table and _describe(table),
     }
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(path, SCENARIO) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1, allow_nan=False), zipfile.ZIP_DEFLATED)
         for name, values in _arrays(table).items() if table else ():
             with archive.open(name, "w", force_zip64=True) as member:

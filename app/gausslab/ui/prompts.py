@@ -1,12 +1,12 @@
 """The questions that the window asks, and waits for."""
 
+import os
 from pathlib import Path
-from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
-Answer = Literal["save", "discard", "cancel"]
+_Role = QMessageBox.ButtonRole
 
 
 def open_path(parent: QWidget, kinds: dict[str, str]) -> Path | None:
@@ -16,27 +16,26 @@ def open_path(parent: QWidget, kinds: dict[str, str]) -> Path | None:
 
 
 def save_path(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
-    """Its suffix is always one of `kinds`, so that a data file can never be saved over by mistake."""
+    """Its suffix is always one of `kinds`, and the user has agreed to replace any file of that name.
+
+    The dialog confirms the name as typed. It gets no default suffix, which under GTK is added after that.
+    """
     suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds.items()}
     dialog = QFileDialog(parent, title, _folder(parent))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffixes))
-    dialog.setDefaultSuffix(next(iter(kinds.values())))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.selectFile(name)
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    chosen = dialog.selectedFiles() if dialog.exec() else []
     dialog.deleteLater()
-    if path is None:
+    if not chosen:
         return None
+    path = Path(chosen[0])
     start_in(parent, path.parent)
     if path.suffix.lower() in kinds.values():
         return path
-    path = path.with_name(path.name + suffixes[dialog.selectedNameFilter()])  # as for "v1.2"
-    buttons = QMessageBox.StandardButton
-    replace = (
-        not path.exists() or _ask(parent, f"Replace {path.name}?", buttons.Yes | buttons.No) == buttons.Yes
-    )
-    return path if replace else None
+    suffix = suffixes.get(dialog.selectedNameFilter(), next(iter(kinds.values())))
+    path = path.with_name(path.name + suffix)
+    return path if not os.path.lexists(path) or may_replace(parent, path.name) else None
 
 
 def start_in(window: QWidget, folder: Path) -> None:
@@ -56,17 +55,44 @@ def png_scale(parent: QWidget, size: QSize) -> int | None:
     return options.index(chosen) + 1 if accepted else None
 
 
-def about_unsaved(parent: QWidget, what: str) -> Answer:
-    buttons = QMessageBox.StandardButton
-    pressed = _ask(
-        parent, f"Save {what} in a scenario file?", buttons.Save | buttons.Discard | buttons.Cancel
-    )
-    return "save" if pressed == buttons.Save else "discard" if pressed == buttons.Discard else "cancel"
+def about_unsaved(parent: QWidget, what: str, more: int = 0) -> str:
+    """Gives "save", "discard", "discard all" or "cancel". `more` questions like it are still to come."""
+    buttons = {"save": ("&Save", _Role.AcceptRole), "discard": ("&Discard", _Role.DestructiveRole)}
+    if more:
+        buttons["discard all"] = (f"Discard &all {more + 1}", _Role.DestructiveRole)
+    detail = f"This is the first of {more + 1} scenarios with unsaved work." if more else ""
+    return _ask(parent, f"Save {what} in a scenario file?", buttons, "save", detail)
 
 
-def _ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> int:
-    box = QMessageBox(QMessageBox.Icon.Question, "GaussLab", question, buttons, parent)
+def about_changed_file(parent: QWidget, name: str) -> str:
+    """Gives "save as", "replace" or "cancel"."""
+    buttons = {"save as": ("Save &as…", _Role.AcceptRole), "replace": ("&Replace", _Role.DestructiveRole)}
+    question = f"{name} has changed since it was opened or saved here."
+    return _ask(parent, question, buttons, "save as", "Replacing it loses those changes.")
+
+
+def may_replace(parent: QWidget, name: str) -> bool:
+    buttons = {"replace": ("&Replace", _Role.DestructiveRole)}
+    return _ask(parent, f"{name} already exists. Replace it?", buttons, "cancel") == "replace"
+
+
+def may_delete(parent: QWidget, what: str) -> bool:
+    buttons = {"delete": ("&Delete", _Role.DestructiveRole)}
+    return _ask(parent, f"Delete the only copy of your {what}?", buttons, "cancel") == "delete"
+
+
+def _ask(
+    parent: QWidget, question: str, buttons: dict[str, tuple[str, _Role]], default: str, detail: str = ""
+) -> str:
+    """Gives the pressed button's key. Every question also has "cancel", which Escape presses."""
+    box = QMessageBox(QMessageBox.Icon.Question, "GaussLab", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    pressed = box.exec()
+    box.setInformativeText(detail)
+    made = {key: box.addButton(text, role) for key, (text, role) in buttons.items()}
+    made["cancel"] = box.addButton("Cancel", _Role.RejectRole)
+    made[default].setObjectName("primary")
+    box.setDefaultButton(made[default])
+    box.setEscapeButton(made["cancel"])
+    box.exec()
     box.deleteLater()
-    return pressed
+    return next((key for key, button in made.items() if button is box.clickedButton()), "cancel")

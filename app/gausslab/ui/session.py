@@ -1,4 +1,4 @@
-"""The window's state: the scenario, its history, and the latest frame. Every change passes through here."""
+"""The window's state: the document and the latest frame. Every change passes through here."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -12,6 +12,7 @@ from gausslab.errors import InputError
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.page import Edit, Page
 from gausslab.scenario.clocks import LENGTHS
+from gausslab.scenario.document import Document
 from gausslab.scenario.history import History
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import Table
@@ -27,7 +28,7 @@ class Session(QObject):
 
     def __init__(self, parent: QObject, scenario: Scenario) -> None:
         super().__init__(parent)
-        self.history = History(scenario)
+        self.document = Document(scenario)
         self.frame: Frame | None = None
         self.hold: Hold = "no"
         self.with_data = scenario  # the latest scenario that had data, to come back to
@@ -43,7 +44,11 @@ class Session(QObject):
 
     @property
     def scenario(self) -> Scenario:
-        return self.history.current
+        return self.document.scenario
+
+    @property
+    def history(self) -> History:
+        return self.document.history
 
     @property
     def page(self) -> Page:
@@ -101,7 +106,7 @@ class Session(QObject):
         if gesture is None or gesture is not self._repeated:
             self._repeater.stop()
         if scenario != self.scenario or commands:
-            self.history.record(scenario, self._gesture or gesture)
+            self.document.edit(scenario, self._gesture or gesture)
             self._show(*commands)
 
     def open(
@@ -125,6 +130,11 @@ class Session(QObject):
         self.hold, self._gesture = hold, None if hold == "no" else object()
         if hold == "no":
             self.framed.emit()
+
+    def retract(self, gesture: object) -> None:
+        """Takes back the last change, if this gesture made it."""
+        if self.history.retract(gesture):
+            self._show()
 
     def undo(self) -> None:
         self._travel(self.history.undo)
@@ -157,7 +167,7 @@ class Session(QObject):
             scenario = self.scenario.but(**longer)
         except InputError:  # the run is as long as it can be
             scenario = self.scenario
-        self.history.record(scenario, "step")
+        self.document.edit(scenario, "step")
         self._show(lambda scheduler: scheduler.step(steps), first=Scheduler.hold)
 
     def close(self) -> None:

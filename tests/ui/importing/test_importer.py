@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from gausslab.tables.reading import reader
 from gausslab.tables.table import ReadOptions
 from gausslab.ui.importing.importer import Importer
+from gausslab.ui.importing.job import still_reading
 from tests.tables.reading import numbers
 from tests.tables.test_formats import npy, xlsx
 
@@ -22,8 +23,8 @@ def importer(qtbot):
     qtbot.addWidget(window)
     importer = Importer(window)
     yield importer
-    importer.close()
-    assert not [thread for thread in threading.enumerate() if thread.name == "gausslab-import"]
+    importer.cancel()
+    qtbot.waitUntil(lambda: not still_reading())
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def test_cancel_stops_the_thread_and_reports_nothing(qtbot, importer, heard, gat
     qtbot.waitUntil(lambda: 0.5 in heard.progressed)
     importer.cancel()
     assert not importer.busy
-    importer.close()  # returns only if the reading was stopped, as the gate stays shut
+    qtbot.waitUntil(lambda: not still_reading())  # though the gate stays shut
     assert (heard.loaded, heard.failed, heard.busy_changed) == ([], [], [True, False])
 
 

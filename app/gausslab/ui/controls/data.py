@@ -43,8 +43,9 @@ class SourceControl(Control):
     def sync(self) -> None:
         table, known = self.session.last_table, {example.title: example for example in examples()}
         example = known.get(table.name) if table else None
-        options = {SIMULATED: "Simulated"} | ({LOADED: table.name} if table else {})
-        options |= {each.id: each.title for each in known.values() if each is not example}
+        options = {SIMULATED: "Simulated"} | ({LOADED: table.name} if table and not example else {})
+        # A loaded example keeps its place, or the arrow keys would never get past it.
+        options |= {LOADED if each is example else each.id: each.title for each in known.values()}
         data = self.session.scenario.data
         self.chooser.offer(options, LOADED if data else SIMULATED)
         self.credit.setText(f"{example.credit} {example.licence}" if example else "")

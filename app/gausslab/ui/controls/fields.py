@@ -41,7 +41,11 @@ class Control(QWidget):
 
 
 class _Typed(Control):
-    """Text that takes effect as it is typed. A bad value is marked with its reason and changes nothing."""
+    """Text that takes effect as it is typed. A bad value is marked with its reason and changes nothing.
+
+    All that is typed up to Enter, or until the focus leaves, is one change. Escape or a bad value takes it
+    back whole, so that the 1e6 on the way to 1e60 is never left standing.
+    """
 
     def __init__(self, session: Session, name: str, editor: QLineEdit | QPlainTextEdit) -> None:
         super().__init__(session)
@@ -52,14 +56,18 @@ class _Typed(Control):
         describe(self, self.parameter.label, self.parameter.help)
         describe(editor, self.parameter.label, self.parameter.help)
         self._shown: object = self  # the value that the text stands for
+        self._typing, self._retracting = object(), False
         self._timer = QTimer(self, singleShot=True, interval=_TYPING)
         self._timer.timeout.connect(self.commit)
         editor.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut and self._timer.isActive():
-            self.commit()
+        if event.type() == QEvent.Type.FocusOut:
+            if self._timer.isActive():
+                self.commit()
+            self._typing = object()
         elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self._retract()
             self._write()
         elif (
             isinstance(event, QKeyEvent)
@@ -85,19 +93,30 @@ class _Typed(Control):
     def commit(self) -> None:
         self._timer.stop()
         text = self.editor.text() if isinstance(self.editor, QLineEdit) else self.editor.toPlainText()
-        before = self._shown
         try:
             self._shown = self.parameter.parse(text)
-            self.session.set(**{self.name: self._shown})
+            self.session.change(self.session.assigned(**{self.name: self._shown}), gesture=self._typing)
         except InputError as error:
-            self._shown = before
+            self._retract()
             self._mark(str(error))
         else:
             self._mark("")
 
+    def enter(self) -> None:
+        self.commit()
+        self._typing = object()
+
     def sync(self) -> None:
-        if self._given() != self._shown:
+        if self._retracting:
+            self._shown = self._given()
+        elif self._given() != self._shown:
             self._write()
+
+    def _retract(self) -> None:
+        """The text stays as it is."""
+        self._retracting = True
+        self.session.retract(self._typing)
+        self._shown, self._retracting = self._given(), False
 
     def _given(self) -> Any:
         """The setting, or None while the page works it out for itself."""
@@ -106,7 +125,7 @@ class _Typed(Control):
         )
 
     def _write(self) -> None:
-        self._shown = self._given()
+        self._shown, self._typing = self._given(), object()
         write = self.editor.setText if isinstance(self.editor, QLineEdit) else self.editor.setPlainText
         write(self.parameter.text(self._shown))
         if isinstance(self.editor, QLineEdit):
@@ -132,7 +151,7 @@ class NumberControl(_Typed):
         self.field.setFixedWidth(look.px(80))
         self.field.setPlaceholderText(getattr(self.parameter, "blank", ""))
         self.field.textEdited.connect(lambda: self._timer.start())
-        self.field.returnPressed.connect(self.commit)
+        self.field.returnPressed.connect(self.enter)
         line = QHBoxLayout()
         line.addWidget(self.caption, 1)
         line.addWidget(self.field)

@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from gausslab.files import replacing
+from gausslab.files import EXPORTS, replacing
 from gausslab.pages.content import Grid
 from gausslab.pages.spreadsheet import as_text, rows_of
+from gausslab.scenario.document import Document
 from gausslab.ui import prompts
 from gausslab.ui.exports import figures
 from gausslab.ui.panels.board import Board
@@ -19,10 +20,18 @@ from gausslab.ui.panels.panel import PanelCard
 
 
 class Exporter:
-    """`attempt` runs a command, and shows either the message that it returns or the InputError it raises."""
+    """`attempt` runs a command, and shows either the message that it returns or the InputError it raises.
 
-    def __init__(self, window: QWidget, attempt: Callable[[Callable[[], str]], None]) -> None:
-        self._window, self._attempt = window, attempt
+    `refuse_data` raises InputError for a file that has been read as data.
+    """
+
+    def __init__(
+        self,
+        window: QWidget,
+        attempt: Callable[[Callable[[], str]], None],
+        refuse_data: Callable[[Path], None],
+    ) -> None:
+        self._window, self._attempt, self._refuse_data = window, attempt, refuse_data
 
     def panel_menu(self, panel: PanelCard, at: QPoint) -> None:
         menu = QMenu(self._window)
@@ -45,12 +54,15 @@ class Exporter:
         QApplication.clipboard().setText(as_text(rows_of(panel.content), "\t"))
         return "Copied the numbers."
 
-    def copy_python(self, board: Board, table_code: str) -> str:
+    def copy_python(self, board: Board, document: Document) -> str:
         from gausslab.ui.exports.snippet import snippet
+        from gausslab.ui.exports.table_code import table_code
 
         if board.frame is None:
             return ""
-        QApplication.clipboard().setText(snippet(board.page, board.frame, table_code))
+        table = board.frame.scenario.data
+        code = table_code(document, table) if table else ""
+        QApplication.clipboard().setText(snippet(board.page, board.frame, code))
         return "Copied the Python."
 
     def figure(self, widget: QWidget, name: str) -> str:
@@ -58,9 +70,7 @@ class Exporter:
             return self._figure(whole, name)
 
     def _figure(self, widget: QWidget, name: str) -> str:
-        path = prompts.save_path(
-            self._window, "Export a figure", name, {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
-        )
+        path = self._ask_path("Export a figure", name, {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"})
         scale = (
             prompts.png_scale(self._window, widget.size()) if path and path.suffix.lower() == ".png" else 1
         )
@@ -70,7 +80,7 @@ class Exporter:
         return f"Saved {path.name}."
 
     def numbers(self, panel: PanelCard) -> str:
-        path = prompts.save_path(self._window, "Export the numbers", "numbers", {"CSV": ".csv"})
+        path = self._ask_path("Export the numbers", "numbers", {"CSV": ".csv"})
         return (
             _write(path, as_text(rows_of(panel.content)), "utf-8-sig") if path else ""
         )  # Excel needs the mark
@@ -78,8 +88,14 @@ class Exporter:
     def report(self, board: Board) -> str:
         from gausslab.ui.exports.report import report
 
-        path = prompts.save_path(self._window, "Export a report", board.page.id, {"Web page": ".html"})
+        path = self._ask_path("Export a report", board.page.id, {"Web page": ".html"})
         return _write(path, report(board), "utf-8") if path and board.frame else ""
+
+    def _ask_path(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+        path = prompts.save_path(self._window, title, name, kinds)
+        if path:
+            self._refuse_data(path)
+        return path
 
 
 @contextmanager
@@ -96,6 +112,6 @@ def _whole(widget: QWidget) -> Iterator[QWidget]:
 
 
 def _write(path: Path, text: str, encoding: str) -> str:
-    with replacing(path) as file:
+    with replacing(path, EXPORTS[path.suffix.lower()]) as file:
         file.write(text.encode(encoding, "replace"))
     return f"Saved {path.name}."

@@ -14,7 +14,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from gausslab.errors import InputError
-from gausslab.files import replacing
+from gausslab.files import EXPORTS, replacing
 from gausslab.ui.exports.outlines import outlined
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.theme import look
@@ -30,7 +30,7 @@ def check_suffix(path: Path) -> None:
 def save_picture(widget: QWidget, path: Path, scale: float = 2) -> None:
     check_suffix(path)
     content = picture(widget, path.suffix.lower(), scale)
-    with replacing(path) as file:
+    with replacing(path, EXPORTS[path.suffix.lower()]) as file:
         file.write(content)
 
 

@@ -5,14 +5,18 @@ import re
 from gausslab.engine.scheduler import Frame
 from gausslab.pages.page import Page
 
+_USES = {"os": r"^if os\.", "sys": r"sys\.stderr\)$"}
+
 
 def snippet(page: Page, frame: Frame, table_code: str) -> str:
-    """`table_code` is an expression that gives the scenario's table, if it has one."""
+    """`table_code` is the lines that get the scenario's data, if it has any, as `table`."""
     scenario, numbers = frame.scenario, [number for number in page.key_numbers(frame) if number.code]
     settings = {name: repr(value) for name, value in scenario.changes().items()}
     if scenario.data is not None:
-        settings["data"] = table_code
-    lines = ["import gausslab", "", "scenario = gausslab.Scenario("]
+        settings["data"] = "table"
+    imports = [f"import {module}" for module, use in _USES.items() if re.search(use, table_code, re.M)]
+    parts = ["\n".join(imports), "import gausslab", table_code, "scenario = gausslab.Scenario("]
+    lines = ["\n\n".join(filter(None, parts))]
     lines += [f"    {name}={value}," for name, value in settings.items()] + [")"]
     for experiment in page.experiments:
         name = experiment.name

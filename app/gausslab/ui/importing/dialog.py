@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import (
     QDialog,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -25,9 +26,11 @@ from gausslab.tables.reading.problems import AmbiguousError, excerpt
 from gausslab.tables.table import AUTOMATIC, Glimpse, ReadOptions, Table
 from gausslab.ui.importing.form import OptionsForm
 from gausslab.ui.importing.models import LinedModel, ReadModel, SourceModel
+from gausslab.ui.widgets import scrolling
 
 _MARKERS = {"header": "Use as header", "first_row": "Start here", "last_row": "End here"}
 _LISTED_OMISSIONS = 200
+_FRAME = QSize(16, 48)  # room for the window's borders and title bar
 
 
 def _label(text: str = "") -> QLabel:
@@ -127,7 +130,7 @@ class PreviewDialog(QDialog):
         box.rejected.connect(self.reject)
         self._arrange(box, has_lines=glimpse.kind != "array")
         self.import_button.setDefault(True)
-        self.resize(1080, 620)
+        self.resize(QSize(1080, 620).boundedTo(self.screen().availableSize() - _FRAME))
         self._show(glimpse, None)
         self._wait()
 
@@ -143,7 +146,7 @@ class PreviewDialog(QDialog):
             marking.addWidget(button)
         marking.addStretch()
         grids.setHorizontalSpacing(14)
-        grids.addWidget(self.form, 0, 0, 5, 1, Qt.AlignmentFlag.AlignTop)
+        grids.addWidget(self._scrolling_form(), 0, 0, 5, 1)
         grids.addWidget(self._source_title, 0, 1)
         grids.addWidget(self.source_view, 1, 1)
         grids.addWidget(_label("As read"), 0, 2)
@@ -165,6 +168,17 @@ class PreviewDialog(QDialog):
         policy = self._progress.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._progress.setSizePolicy(policy)
+
+    def _scrolling_form(self) -> QScrollArea:
+        """On a low screen the options scroll, so that the buttons stay in sight."""
+        sheet = QWidget()
+        layout = QVBoxLayout(sheet)
+        layout.setContentsMargins(0, 0, 4, 0)
+        layout.addWidget(self.form)
+        layout.addStretch()
+        area = scrolling(sheet)
+        area.setFixedWidth(sheet.sizeHint().width() + area.verticalScrollBar().sizeHint().width())
+        return area
 
     def show_progress(self, share: float) -> None:
         self._progress.setValue(round(share * 100))

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
+from gausslab.scenario.work import Origin
 from gausslab.tables.reading.problems import AmbiguousError
 from gausslab.tables.table import AUTOMATIC, ReadOptions, Table
 from gausslab.ui.importing.dialog import PreviewDialog
@@ -25,13 +26,13 @@ class Importer(QObject):
         super().__init__(parent)
         self.dialog: PreviewDialog | None = None
         self._window = parent
+        self.origin = Origin()  # of the table that was last loaded
         self._source: Path | bytes = b""
         self._job: ReadJob | None = None
-        self._started: list[ReadJob] = []  # cancelled ones may still be running
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._poll)
         if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self.close)
+            application.aboutToQuit.connect(self.cancel)
 
     @property
     def busy(self) -> bool:
@@ -45,24 +46,16 @@ class Importer(QObject):
         self._switch(ReadJob(source, options, preview=preview))
 
     def cancel(self) -> None:
-        """Returns at once."""
+        """Returns at once. The thread ends by itself, at its next report of progress."""
         if self.dialog:
             self.dialog.reject()
         self._switch(None)
 
-    def close(self) -> None:
-        """Cancels, and waits for the threads to end."""
-        self.cancel()
-        while self._started:
-            self._started.pop().join()
-
     def _switch(self, job: ReadJob | None) -> None:
         previous, self._job = self._job, job
-        self._started = [other for other in self._started if other.is_alive()]
         if previous:
             previous.cancelled = True
         if job:
-            self._started.append(job)
             job.start()
             self._timer.start()
         else:
@@ -88,6 +81,7 @@ class Importer(QObject):
             self._preview(job.options)
         else:
             self._switch(None)
+            self.origin = Origin(job.source, job.options, job.stamp)
             if self.dialog and job.outcome:
                 self.dialog.show_outcome(job.glimpse, job.outcome)
             elif isinstance(job.outcome, Table):

@@ -6,7 +6,12 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 from gausslab.errors import InputError
+from gausslab.files import Stamp, stamp
 from gausslab.tables.table import Glimpse, ReadOptions, Table
+
+
+def still_reading() -> bool:
+    return any(isinstance(thread, ReadJob) for thread in threading.enumerate())
 
 
 class ReadJob(threading.Thread):
@@ -17,6 +22,7 @@ class ReadJob(threading.Thread):
         self.source, self.options, self.preview = source, options, preview
         self.cancelled = False
         self.share = 0.0
+        self.stamp: Stamp | None = None  # of the file, before it was read
         self.glimpse: Glimpse | None = None  # only for a preview
         self.outcome: Table | InputError | None = None
 
@@ -24,6 +30,7 @@ class ReadJob(threading.Thread):
         try:
             from gausslab.tables.reading.reader import glimpse, read_table
 
+            self.stamp = stamp(self.source) if isinstance(self.source, Path) else None
             if self.preview:
                 self.glimpse = glimpse(self.source, self.options)
             self.outcome = read_table(self.source, self.options, progress=self._report)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
@@ -11,46 +10,49 @@ from PySide6.QtWidgets import QWidget
 
 from gausslab.assets import resource
 from gausslab.errors import InputError
+from gausslab.files import stamp
 from gausslab.pages import edits
 from gausslab.scenario import lessons, storage
 from gausslab.scenario.clocks import LENGTHS
 from gausslab.scenario.lessons import Lesson
+from gausslab.scenario.rereading import carried_over
 from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.work import Origin, Piece, Work
 from gausslab.tables.examples import examples
-from gausslab.tables.table import Table
+from gausslab.tables.table import AUTOMATIC, Table
 from gausslab.ui import prompts
 from gausslab.ui.controls.data import FILE, LOADED, SIMULATED
 from gausslab.ui.importing.importer import FILE_FILTER, Importer
 from gausslab.ui.session import Session
-from gausslab.ui.shell.unsaved import Unsaved
+from gausslab.ui.shell.known_files import KnownFiles
+from gausslab.ui.shell.recovery import Recovery
+from gausslab.ui.shell.recovery_dialog import RecoveryDialog
 
-_RECENT = 8
 _OURS = f"*{storage.SUFFIX} *{lessons.SUFFIX}"
 
 
 class Documents(QObject):
-    """Its methods raise InputError for what the user can mend."""
+    """The commands on the session's document, and their questions.
+
+    Its methods raise InputError for what the user can mend.
+    """
 
     lesson_opened = Signal(object)  # or None, when something else takes its place
     noted = Signal(str)
-    changed = Signal()  # the file, or whether there is unsaved work
+    saved = Signal()
 
-    def __init__(self, window: QWidget, session: Session, settings: QSettings) -> None:
+    def __init__(self, window: QWidget, session: Session, settings: QSettings, recovery: Path) -> None:
         super().__init__(window)
-        self._window, self._session, self._settings = window, session, settings
-        self.path: Path | None = None  # of the scenario
-        self._stored: Table | None = None  # the data in that file
-        self.unsaved, self.importer = Unsaved(), Importer(window)
-        self._sources: WeakKeyDictionary[Table, Path | bytes] = WeakKeyDictionary()
-        self._reading: Path | bytes = b""
-        self.importer.loaded.connect(self._loaded)
+        self._window, self._session, self._document = window, session, session.document
+        self.files, self.importer = KnownFiles(settings), Importer(window)
+        self.recovery = Recovery(self, session, recovery)
+        self._rereading = False
+        self.importer.loaded.connect(lambda table: self._telling(lambda: self._loaded(table)))
         self.importer.failed.connect(session.told)
-        session.changed.connect(self._watch)
 
     @property
     def recent(self) -> list[Path]:
-        stored = self._settings.value("recent", [], list)
-        return [Path(each) for each in stored if isinstance(each, str)] if isinstance(stored, list) else []
+        return self.files.recent
 
     def choose(self, preview: bool = False) -> None:
         kinds = {"Data, scenarios and lessons": f"{FILE_FILTER} {_OURS}", "All files": "*"}
@@ -81,32 +83,34 @@ class Documents(QObject):
         if key == FILE:
             self.choose()
         elif key == SIMULATED:
-            self._session.edit(
-                lambda scenario: edits.with_table(scenario, None) if scenario.data else scenario
-            )
+            self.importer.cancel()
+            self._session.edit(lambda s: edits.with_table(s, None) if s.data else s)
         elif key == LOADED:
+            self.importer.cancel()
             last = self._session.with_data
-            chosen = {name: getattr(last, name) for name in ("columns", "group", "excluded")}
-            self._session.edit(lambda s: s if s.data else edits.with_table(s, last.data).but(**chosen))
+            self._session.edit(
+                lambda s: s if s.data else carried_over(last, edits.with_table(s, last.data), same_lines=True)
+            )
         else:
             self._read(resource("examples", f"{key}.csv"))
 
     def reread(self) -> None:
-        """Opens the preview on the current data's file."""
-        table = self._session.scenario.data
-        source = self._sources.get(table) if table else None
-        if source is None or _is_scenario(source):
+        """Opens the preview on the current data's source, with the options that the user chose for it."""
+        origin = self._document.origin(self._session.scenario.data)
+        if origin.source is None:
             raise InputError("Only data that came from a file or the clipboard can be read again.")
-        self._read(source, preview=True)
+        self.importer.open(origin.source, preview=True, options=origin.chosen)
+        self._rereading = True
 
     def open_lesson(self, lesson: Lesson) -> None:
-        scenario = lesson.scenario()
-        self._start_afresh()
-        if scenario.data is not None:
-            self._sources[scenario.data] = lesson.data_path
-        aside = self.unsaved.describe(self._session.scenario)
-        self.noted.emit(aside and f"Undo brings back {aside}.")
-        self.unsaved.settle(scenario)
+        seen, scenario = stamp(lesson.data_path), lesson.scenario()
+        if scenario.data and "example" in lesson.header:
+            self._document.origins[scenario.data] = Origin(lesson.data_path, AUTOMATIC, seen)
+        elif scenario.data:
+            self._document.note_data(scenario.data, lesson.data_path, seen)
+        self._note_aside(scenario)
+        self.importer.cancel()
+        self._document.begin_lesson(scenario)
         self._session.open(scenario, dict.fromkeys(LENGTHS, 0), playing=not lesson.header.get("paused"))
         self.lesson_opened.emit(lesson)
 
@@ -116,116 +120,165 @@ class Documents(QObject):
         self._session.edit(edits.new_sample, replay=True)
 
     def reset(self) -> None:
-        if self.may_discard(lambda held: held is self._session.scenario):
-            self._start_afresh()
-            self._session.edit(lambda scenario: Scenario(view=scenario.view), replay=True)
+        scenario = Scenario(view=self._session.scenario.view)
+        discarded = self._settle(lambda: self._document.lost_by(scenario))
+        if discarded is not None:
+            self._document.begin(scenario, discarded)
+            self._show_new()
 
-    def undo(self) -> None:
-        self.unsaved.release(self._session.scenario)
-        self._session.undo()
-
-    def save(self, ask: bool = False, scenario: Scenario | None = None) -> bool:
-        scenario = scenario or self._session.scenario
-        # The file may hold the only copy of its data, so other data, or none, do not replace them unasked.
-        path = None if ask or self._stored not in (None, scenario.data) else self.path
-        if path is None:
-            name = self.path.stem if self.path else "scenario"
-            path = prompts.save_path(
-                self._window, "Save the scenario", name, {"GaussLab scenario": storage.SUFFIX}
-            )
-            if path is None:
+    def save(self, ask: bool = False) -> bool:
+        path = None if ask else self._document.save_path
+        if path and self._document.changed_on_disk:
+            answer = prompts.about_changed_file(self._window, path.name)
+            if answer == "cancel":
                 return False
-        storage.save(storage.Saved(scenario, self._session.paused_at()), path)
-        if scenario is self._session.scenario:
-            self.path, self._stored = path, scenario.data
-        self.unsaved.settle(scenario)
-        self._remember(path)
-        self.noted.emit(f"Saved {path.name}.")
-        self.changed.emit()
+            path = path if answer == "replace" else None
+        path = path or self._ask_path(self._document.path.stem if self._document.path else "scenario")
+        if path:
+            self._document.save(path, self._session.paused_at())
+            self._report_saved(path)
+        return path is not None
+
+    def may_close(self) -> bool:
+        """Asks about all unsaved work. If the answer is yes, its recovery copies are gone."""
+        if self._settle(self._document.unsaved) is None:
+            return False
+        self.recovery.close(discard=True)
         return True
 
-    def may_discard(self, which: Callable[[Scenario], bool] = lambda _: True) -> bool:
-        """Asks about the unsaved work in `which` scenarios. False if the user would rather stay."""
-        for held in filter(which, self.unsaved.scenarios):
-            aside, what = held is not self._session.scenario, self.unsaved.describe(held)
-            answer = (
-                prompts.about_unsaved(self._window, what + " from earlier" * aside) if what else "discard"
-            )
-            if answer == "cancel" or (answer == "save" and not self.save(ask=aside, scenario=held)):
-                return False
-            self.unsaved.release(held)
-        return True
+    def recover(self, quietly: bool = False) -> None:
+        """Offers what earlier windows left unsaved. `quietly` says nothing if there is none."""
+        copies = self.recovery.left_behind()
+        if not copies:
+            if not quietly:
+                self.noted.emit("There is no work to recover.")
+            return
+        copy = RecoveryDialog(
+            self._window, copies, lambda copy: self._telling(lambda: self.recovery.delete(copy))
+        ).choose()
+        if copy is None:
+            return
+        saved = storage.load(copy.path)
+        discarded = self._settle(self._document.unsaved)
+        if discarded is None:
+            return
+        self._document.begin_recovered(saved.scenario, discarded)
+        self._show_new(saved)
+        if self.recovery.flush():  # the old copy goes only once this window has its own
+            self.recovery.delete(copy)
+        more = " There is more under File → Recover unsaved work." if self.recovery.left_behind() else ""
+        self.noted.emit(f"Recovered, and not yet saved.{more}")
 
-    def table_code(self) -> str:
-        """A Python expression for the current data."""
-        table = self._session.scenario.data
-        if table is None:
-            return ""
-        source = self._sources[table]
-        if _is_scenario(source):
-            return f"gausslab.load_scenario({str(source)!r}).data"
-        if isinstance(source, Path) and source.parent == resource("examples"):
-            source = source.read_bytes()  # whoever runs the code may not have this installation
-        options = "".join(
-            f", {name}={value!r}" for name, value in vars(table.options).items() if value is not None
+    def _settle(self, at_risk: Callable[[], list[Work]]) -> list[Piece] | None:
+        """Asks until all of that work is saved or let go. Gives what was let go, or None to stay."""
+        discarded: list[Piece] = []
+        # Anew each time, since saving one scenario can replace the file that held another.
+        while works := [work for work in at_risk() if any(each not in discarded for each in work.pieces)]:
+            work = works[0]
+            answer = prompts.about_unsaved(self._window, work.describe(), len(works) - 1)
+            if answer == "cancel" or (answer == "save" and not self._save_work(work)):
+                return None
+            if answer != "save":
+                let_go = works if answer == "discard all" else [work]
+                discarded += [piece for each in let_go for piece in each.pieces]
+        return discarded
+
+    def _save_work(self, work: Work) -> bool:
+        if not work.earlier:
+            return self.save()
+        if path := self._ask_path("earlier"):
+            self._document.save_copy(storage.Saved(work.scenario), path)
+            self._report_saved(path)
+        return path is not None
+
+    def _ask_path(self, name: str) -> Path | None:
+        return prompts.save_path(
+            self._window, "Save the scenario", name, {"GaussLab scenario": storage.SUFFIX}
         )
-        return f"gausslab.read_table({source if isinstance(source, bytes) else str(source)!r}{options})"
+
+    def _report_saved(self, path: Path) -> None:
+        self._remember(path)
+        self.recovery.update()
+        self.noted.emit(f"Saved {path.name}.")
+        self.saved.emit()
+
+    def _note_aside(self, scenario: Scenario) -> None:
+        self.noted.emit(
+            "".join(f"Undo brings back {each.describe()}." for each in self._document.lost_by(scenario))
+        )
 
     def _open_scenario(self, path: Path) -> None:
-        saved = storage.load(path)
-        if not self.may_discard():
+        seen, saved = stamp(path), storage.load(path)
+        discarded = self._settle(self._document.unsaved)
+        if discarded is None:
             return
-        self._start_afresh()
-        self.path, self._stored = path, saved.scenario.data
-        if saved.scenario.data is not None:
-            self._sources[saved.scenario.data] = path
-        self.unsaved.settle(saved.scenario)
-        self._session.open(saved.scenario, saved.paused_at, playing=saved.paused_at is None)
+        if stamp(path) != seen:  # an answer has saved to this very file
+            seen, saved = stamp(path), storage.load(path)
+        self._document.begin(saved.scenario, discarded, self._document.note_file(saved.scenario, path, seen))
+        self._show_new(saved)
         self._remember(path)
         if saved.numpy_version != np.__version__:
             self.noted.emit(f"It was saved with numpy {saved.numpy_version}, whose random draws may differ.")
 
-    def _start_afresh(self) -> None:
+    def _show_new(self, saved: storage.Saved | None = None) -> None:
+        """Shows what has just taken the document's place: as it was saved, or else from its start."""
         self.importer.cancel()
-        self.path = self._stored = None
         self.lesson_opened.emit(None)
+        if saved:
+            self._session.open(saved.scenario, saved.paused_at, playing=saved.paused_at is None)
+        else:
+            self._session.edit(lambda scenario: scenario, replay=True)
+        self.recovery.update()
 
     def _read(self, source: Path | bytes, preview: bool = False) -> None:
-        self._reading = source
         self.importer.open(source, preview=preview)
+        self._rereading = False
 
     def _loaded(self, table: Table) -> None:
-        source, current = self._reading, self._session.scenario
-        same = current.data is not None and self._sources.get(current.data) == source and not current.excluded
-        try:
-            if not same and not self.may_discard(lambda held: held.data is not None):
-                return
-        except InputError as error:
-            self._session.told.emit(str(error))
+        document, origin = self._document, self.importer.origin
+        if isinstance(origin.source, Path) and origin.source.parent == resource("examples"):
+            title = next((each.title for each in examples() if each.id == origin.source.stem), table.name)
+            table = replace(table, name=title)
+        elif isinstance(origin.source, Path):
+            self._remember(origin.source)
+        if isinstance(origin.source, Path):
+            self.files.add_data(origin.source)
+        document.origins[table] = origin
+        again = self._rereading and document.origin(document.scenario.data).source == origin.source
+
+        def with_table() -> Scenario:
+            old = document.scenario
+            fresh = edits.with_table(old, table)
+            if not (again and old.data):
+                return fresh
+            unchanged = document.origin(old.data).stamp == origin.stamp
+            return carried_over(old, fresh, unchanged and old.data.options.sheet == table.options.sheet)
+
+        def at_risk() -> list[Work]:
+            """With data that were set aside, since the list of sources has room for only one table."""
+            earlier = [work for work in document.unsaved() if work.earlier and work.scenario.data]
+            return ([] if again else earlier) + document.lost_by(with_table(), editing=again)
+
+        discarded = self._settle(at_risk)
+        if discarded is None:
             return
-        if isinstance(source, bytes):
-            self.unsaved.pasted.add(table)
-        elif source.parent == resource("examples"):
-            table = replace(table, name=next(each.title for each in examples() if each.id == source.stem))
+        if again:
+            document.edit(with_table(), discarded=discarded)
         else:
-            self._remember(source)
-        self._sources[table] = source
-        self._start_afresh()
-        self._session.edit(lambda scenario: edits.with_table(scenario, table), replay=True)
+            document.begin(with_table(), discarded)
+        self._show_new()
         left_out = [omission.describe() for omission in table.omissions]
         more = f"; and {len(left_out) - 1} more, under Data, Estimates" if len(left_out) > 1 else ""
         self.noted.emit(
             f"Read {len(table.lines):,} rows: {table.options.describe()}. {''.join(left_out[:1])}{more}"
         )
 
-    def _watch(self) -> None:
-        self.unsaved.watch(self._session.scenario)
-        self.changed.emit()
+    def _telling(self, command: Callable[[], None]) -> None:
+        try:
+            command()
+        except InputError as error:
+            self._session.told.emit(str(error))
 
     def _remember(self, path: Path) -> None:
         prompts.start_in(self._window, path.parent)
-        self._settings.setValue("recent", list(map(str, dict.fromkeys([path, *self.recent])))[:_RECENT])
-
-
-def _is_scenario(source: Path | bytes) -> bool:
-    return isinstance(source, Path) and source.suffix.lower() == storage.SUFFIX
+        self.files.add_recent(path)

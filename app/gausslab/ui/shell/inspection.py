@@ -24,8 +24,9 @@ Pixels = NDArray[np.uint8]  # (height, width, RGBA)
 def offscreen_window() -> Iterator[Window]:
     application("offscreen")
     qInstallMessageHandler(_on_message)
-    with TemporaryDirectory(prefix="gausslab-") as folder:  # the user's own settings stay untouched
-        window = Window(QSettings(str(Path(folder, "settings.ini")), QSettings.Format.IniFormat))
+    with TemporaryDirectory(prefix="gausslab-") as folder:  # the user's own files stay untouched
+        settings = QSettings(str(Path(folder, "settings.ini")), QSettings.Format.IniFormat)
+        window = Window(settings, Path(folder, "recovery"))
         try:
             window.appearance.set_theme("light")
             window.resize(1280, 720)

@@ -67,6 +67,7 @@ class Menus:
         bundled = menu.addMenu("Open e&xample")
         for example in examples():
             self._add(bundled, menu_text(example.title), partial(documents.choose_source, example.id))
+        self._add(menu, "Recover &unsaved work…", documents.recover)
         self._add(menu, "&Change how the data are read…", documents.reread)
         menu.addSeparator()
         self._add(menu, "&Save scenario", documents.save, Keys.Save)
@@ -94,7 +95,7 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         documents, exporter = self._documents, self._exporter
-        undo = self._add(menu, "&Undo", documents.undo, Keys.Undo)
+        undo = self._add(menu, "&Undo", self._session.undo, Keys.Undo)
         redo = self._add(menu, "&Redo", self._session.redo, "Ctrl+Shift+Z; Ctrl+Y")
         menu.addSeparator()
         self._add(
@@ -104,7 +105,7 @@ class Menus:
             menu, "&Copy view as picture", lambda: exporter.copy_picture(self._stage.board), "Ctrl+Shift+C"
         )
         self._add(
-            menu, "Copy as P&ython", lambda: exporter.copy_python(self._stage.board, documents.table_code())
+            menu, "Copy as P&ython", lambda: exporter.copy_python(self._stage.board, self._session.document)
         )
 
         def sync() -> None:

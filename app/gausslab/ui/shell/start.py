@@ -5,15 +5,19 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QSocketNotifier
+from PySide6.QtCore import QSettings, QSocketNotifier, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gausslab.errors import InputError
 from gausslab.ui.application import application
 
 
-def run_window(file: Path | None) -> None:
+def run_window(file: Path | None) -> int:
+    """Gives the exit status."""
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise InputError(
@@ -21,16 +25,36 @@ def run_window(file: Path | None) -> None:
         )
     gc.disable()  # collecting while modules load finds nothing; the worker takes it over
     qt = application()
+    from gausslab.ui.importing.job import still_reading
     from gausslab.ui.shell.faults import report_fault
+    from gausslab.ui.shell.recovery import recovery_folder
     from gausslab.ui.shell.window import Window
 
-    window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "GaussLab", "GaussLab"))
+    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "GaussLab", "GaussLab")
+    window = Window(settings, recovery_folder())
     sys.excepthook = lambda kind, error, traceback: report_fault(window, error)
     qt.aboutToQuit.connect(window.stop)
     window.show()
     gc.freeze()  # what exists now lives to the end, so collections need not visit it
-    if file:
-        window.open(file)
+    QTimer.singleShot(0, lambda: window.start(file))
+    with _answering_signals(window):
+        status = qt.exec()
+    if still_reading():  # a library call cannot be cancelled, and Python cannot end safely around it
+        settings.sync()
+        os._exit(status)
+    return status
+
+
+@contextmanager
+def _answering_signals(window: QWidget) -> Iterator[None]:
+    """Ctrl-C closes the window as its button does. A logout ends it unasked, leaving its recovery copies."""
+
+    def answer(number: int, _: object) -> None:
+        # Later, since a handler can run in the middle of any change.
+        QTimer.singleShot(
+            0, window.close if number == signal.SIGINT else lambda: QApplication.exit(128 + number)
+        )
+
     # Python notices a signal only while it runs, and an idle window runs none; the socket wakes it.
     listener, speaker = socket.socketpair()
     with listener, speaker:
@@ -39,6 +63,9 @@ def run_window(file: Path | None) -> None:
         QSocketNotifier(listener.fileno(), QSocketNotifier.Type.Read, window).activated.connect(
             lambda: listener.recv(64)
         )
-        signal.signal(signal.SIGINT, lambda *_: window.close())
-        qt.exec()
+        signal.signal(signal.SIGINT, answer)
+        for number in signal.Signals:
+            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                signal.signal(number, answer)
+        yield
         signal.set_wakeup_fd(-1)

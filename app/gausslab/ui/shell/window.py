@@ -11,6 +11,7 @@ from gausslab.assets import resource
 from gausslab.errors import InputError
 from gausslab.scenario.lessons import Lesson
 from gausslab.scenario.scenario import Scenario
+from gausslab.ui.application import application
 from gausslab.ui.controls.transport import StatusLine, Transport
 from gausslab.ui.exports.exporter import Exporter
 from gausslab.ui.panels.board import Board
@@ -25,13 +26,14 @@ from gausslab.ui.shell.stage import Stage
 
 
 class Window(QMainWindow):
-    def __init__(self, settings: QSettings) -> None:
+    def __init__(self, settings: QSettings, recovery: Path) -> None:
+        """`recovery` is the folder for recovery copies."""
         super().__init__()
         self._settings = settings
         self.session = session = Session(self, Scenario())
         self.appearance, self.help = Appearance(self, settings), Help(self)
-        self.documents = documents = Documents(self, session, settings)
-        self.exporter = Exporter(self, self.attempt)
+        self.documents = documents = Documents(self, session, settings, recovery)
+        self.exporter = Exporter(self, self.attempt, documents.files.refuse_data)
         transport = Transport(session, documents.new_sample, lambda: self.attempt(documents.reset))
         self.stage = Stage(session, transport, lambda key: self.attempt(lambda: documents.choose_source(key)))
         self.status = StatusLine(documents.importer.cancel)
@@ -61,6 +63,13 @@ class Window(QMainWindow):
             if isinstance(outcome, str):
                 self.status.note(outcome)
 
+    def start(self, file: Path | None) -> None:
+        """Offers any work that was left unsaved, and opens the file unless some is recovered."""
+        before = self.session.scenario
+        self.attempt(lambda: self.documents.recover(quietly=True))
+        if file and self.session.scenario is before:
+            self.open(file)
+
     def open(self, path: Path) -> None:
         self.attempt(lambda: self.documents.open(path))
 
@@ -73,7 +82,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
-        self.attempt(lambda: event.setAccepted(self.documents.may_discard()))
+        self.attempt(lambda: event.setAccepted(self.documents.may_close()))
         if event.isAccepted():
             self._settings.setValue("geometry", self.saveGeometry())
             self.appearance.remember()
@@ -82,15 +91,19 @@ class Window(QMainWindow):
             self.stop()
 
     def stop(self) -> None:
-        self.documents.importer.close()
+        """Asks nothing. Unsaved work stays in its recovery copies."""
+        self.documents.recovery.close()
+        self.documents.importer.cancel()
         self.session.close()
 
     def _connect(self) -> None:
         session, documents, stage = self.session, self.documents, self.stage
+        application().commitDataRequest.connect(self._logging_out)
         session.told.connect(stage.banner.say)
         session.framed.connect(self._follow)
         session.faulted.connect(lambda error: faults.report_fault(self, error))
-        documents.changed.connect(self._retitle)
+        for signal in (session.changed, documents.saved, documents.recovery.timer.timeout):
+            signal.connect(self._retitle)
         documents.noted.connect(self.status.note)
         documents.lesson_opened.connect(self._teach)
         documents.importer.progressed.connect(self.status.reading)
@@ -100,6 +113,9 @@ class Window(QMainWindow):
         stage.pane.lesson_wanted.connect(lambda lesson: self.attempt(lambda: documents.open_lesson(lesson)))
         stage.pane.derivation_wanted.connect(self.help.derive)
         self.appearance.restyled.connect(self.help.restyle)
+
+    def _logging_out(self) -> None:
+        self.documents.recovery.flush()
 
     def _restore(self) -> None:
         geometry, columns = self._settings.value("geometry"), self._settings.value("columns")
@@ -125,7 +141,7 @@ class Window(QMainWindow):
             self.stage.pane.show()
 
     def _retitle(self) -> None:
-        path = self.documents.path
+        path = self.session.document.path
         name = f"{path.name.replace('[*]', '[*][*]')} – " if path else ""
         self.setWindowTitle(f"{name}GaussLab[*]")
-        self.setWindowModified(bool(self.documents.unsaved.describe(self.session.scenario)))
+        self.setWindowModified(any(not work.earlier for work in self.session.document.unsaved()))

@@ -8,7 +8,7 @@ from gausslab.errors import InputError
 from gausslab.pages.page import Page
 from gausslab.scenario.lessons import Lesson, lessons
 from gausslab.ui.teaching.prose import Prose
-from gausslab.ui.teaching.text import Block, bundled, parse
+from gausslab.ui.teaching.text import FACT, Block, bundled, parse
 from gausslab.ui.widgets import button, column, label, scrolling
 
 ANSWER = "what it shows"  # the heading from which a lesson's text is held back
@@ -97,6 +97,7 @@ class TeachingPane(QFrame):
             i for i, block in enumerate(blocks) if block.kind == "heading" and block.text.lower() == ANSWER
         )
         end = len(blocks) if whole else next(answers, len(blocks))
-        self.story.display(blocks[:end], {})
+        as_typed = {match[1]: match[0] for block in blocks for match in FACT.finditer(block.text)}
+        self.story.display(blocks[:end], as_typed)  # a lesson has no live numbers
         self.reveal.setVisible(end < len(blocks))
         self.explanation.setVisible(end == len(blocks))  # it would give the answer away
