@@ -4,15 +4,19 @@ import os
 import random
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QPushButton
 
+import gausslab
 from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
+from gausslab.pages import edits
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.content import Words
 from gausslab.pages.spreadsheet import as_text, rows_of
@@ -20,7 +24,9 @@ from gausslab.scenario.lessons import lessons
 from gausslab.ui import prompts
 from gausslab.ui.application import application
 from gausslab.ui.controls.fields import NumberControl, SwitchControl
+from gausslab.ui.shell.recovery_dialog import RecoveryDialog
 from tests.ui.driver import LEFT, Driver, rest
+from tests.ui.model import Model
 
 TEXTS = (
     "0",
@@ -48,7 +54,7 @@ CELLS = (
     "words",
 )
 MENUS = (
-    *("Undo", "Undo", "Redo", "Run or pause", "Step", "Step back", "Skip to the end", "Cancel and rewind"),
+    *("Run or pause", "Step", "Step back", "Skip to the end", "Cancel and rewind"),
     *("New sample", "Next page", "Previous page", "Reset zoom", "Explanation", "Copy as Python"),
 )
 RARE = ("Light", "Dark", "Presentation mode", "Reset", "Copy view as picture", "Next lesson")
@@ -60,27 +66,60 @@ class RandomUser:
         self.app, self.folder, self.dice = app, folder, random.Random(seed)
         self.path = None
         self.faults = []
-        app.session.faulted.connect(self.faults.append)
+        self.model = Model(folder)
+        self.counts = Counter()
+        self.careful = False  # then every question is answered with Save, to a new file
+        self._watch()
         self.answers = {
-            "about_unsaved": lambda *_: self.dice.choice(["discard", "cancel"]),
-            "save_path": lambda *_: self.path,
+            "about_unsaved": self._about_unsaved,
+            "about_changed_file": self._about_changed_file,
+            "save_path": self._save_path,
             "open_path": lambda *_: None,
             "png_scale": lambda *_: 1,
         }
 
+    def _watch(self):
+        session = self.app.session
+        session.faulted.connect(self.faults.append)
+        session.changed.connect(lambda: self.model.sees(session.scenario))
+        self.model.starts(session.scenario)
+
+    def _about_unsaved(self, _, what, more):
+        choices = ["save", "discard", "discard", "cancel"] + ["discard all"] * bool(more)
+        answer = "save" if self.careful else self.dice.choice(choices)
+        self.counts["questions"] += 1
+        self.model.answered(what, answer)
+        return answer
+
+    def _about_changed_file(self, _, name):
+        answer = self.dice.choice(["save as", "replace", "cancel"])
+        if answer == "replace":
+            self.model.names(self.folder / name)
+        return answer
+
+    def _save_path(self, _, title, *rest):
+        if "scenario" not in title:
+            path = self.path
+        elif self.careful:
+            path = self.folder / f"kept-{self.counts['questions']}.gausslab"
+        else:
+            path = self.dice.choice([None, *[self._scenario_file()] * 5])
+        self.model.names(path)
+        return path
+
+    def _scenario_file(self):
+        return self.folder / f"{self.dice.randrange(3)}.gausslab"
+
     def run(self, actions, check_every=40):
         weights = {self.slide: 8, self.type: 6, self.choose: 4, self.press: 6, self.point: 12, self.view: 6}
-        weights |= {
-            self.command: 8,
-            self.rare: 0.6,
-            self.data: 1.5,
-            self.file: 1,
-            self.export: 0.6,
-            self.resize: 0.3,
-        }
+        weights |= {self.command: 8, self.rare: 0.6, self.export: 0.6, self.resize: 0.3}
+        weights |= {self.make: 5, self.travel: 4, self.data: 2.5, self.file: 4, self.leave: 0.5}
         for count in range(1, actions + 1):
-            self.dice.choices(list(weights), list(weights.values()))[0]()
+            action = self.dice.choices(list(weights), list(weights.values()))[0]
+            self.counts[action.__name__] += 1
+            action()
             rest(self.dice.choice([0, 0, 1, 10]))
+            self.model.intent = "edit"  # a row's menu excludes it
             for popup in filter(
                 None, [QApplication.activePopupWidget(), self.app.window.documents.importer.dialog]
             ):
@@ -88,6 +127,10 @@ class RandomUser:
                     popup.actions()[0].trigger()
                 popup.close()
             assert not self.faults, (self.faults, self.app.scenario)
+            self.model.check_files()
+            if action in (self.travel, self.data, self.file, self.rare) or count % check_every == 0:
+                assert self.app.window.documents.recovery.flush()
+                self.model.check_work(recovery_copies=True)
             if count % check_every == 0:
                 self.check()
 
@@ -137,6 +180,8 @@ class RandomUser:
         if isinstance(widget, QComboBox):
             widget.setCurrentIndex(self.dice.randrange(widget.count()))
             widget.activated.emit(widget.currentIndex())
+            if self.app.window.documents.importer.busy:
+                self.app.wait()
         elif isinstance(widget, SwitchControl):
             widget.box.click()
         elif widget:
@@ -145,13 +190,18 @@ class RandomUser:
 
     def press(self):
         if button := self._pick(QPushButton, self.app.window.stage):
+            in_page = self.app.window.stage.sidebar.isAncestorOf(button)
+            self.model.intent = "edit" if in_page else "replace" if button.text() == "Reset" else ""
             QTest.mouseClick(button, LEFT)
+            self.model.intent = ""
+            if self.app.window.documents.importer.busy:
+                self.app.wait()
 
     def point(self):
         plots = [plot for plot in self.app.window.board.plots if plot.isVisible() and plot.scales]
         if not plots:
             return
-        plot = self.dice.choice(plots)
+        plot, self.model.intent = self.dice.choice(plots), "edit"
         at, grips = self._somewhere(plot), [mark for mark in plot.drawing.marks if mark.grip and mark.x.size]
         if grips and self.dice.random() < 0.8:
             mark = self.dice.choice(grips)
@@ -182,24 +232,71 @@ class RandomUser:
         else:
             self.app.menu(self.dice.choice(RARE))
 
+    def make(self):
+        """Work, made more surely than a random click makes it."""
+        self.model.intent, table = "edit", self.app.scenario.data
+        if table and self.dice.random() < 0.7:
+            self.app.session.edit(lambda s: edits.toggled(s, self.dice.randrange(min(len(table.lines), 4))))
+        else:
+            self.app.session.set(points=[self.dice.gauss(3, 1) for _ in range(2)])
+
+    def travel(self):
+        self.model.intent = "travel"
+        command = self.dice.choice(["Undo", "Undo", "Redo"])
+        for _ in range(self.dice.choice([1, 1, 2, 6])):
+            self.app.menu(command)
+
     def data(self):
-        source = self.dice.choice(["simulated", "simulated", "penguins", "newcomb1882", None])
-        if source:
+        source = self.dice.choice(["simulated", "simulated", "penguins", "newcomb1882", "own", None, None])
+        if source == "own":
+            self.app.window.open(self.model.data_file)
+        elif source:
             self.app.window.documents.choose_source(source)
         else:
             QApplication.clipboard().setText(self.dice.choice(CELLS))
             self.app.menu("Paste data")
+        self.app.wait()
 
     def file(self):
-        self.path = self.folder / f"{self.dice.randrange(3)}.gausslab"
-        if self.dice.random() < 0.5:
-            self.app.menu("Save scenario as")
+        command = self.dice.choice(
+            ["Save scenario"] * 3 + ["Save scenario as", "open", "open", "other window"]
+        )
+        path = self._scenario_file()
+        if command == "open":
+            self.model.intent, self.model.opening = "replace", path
+            self.app.window.open(path)
+        elif command == "other window":
+            gausslab.save_scenario(gausslab.Scenario(points=[self.dice.random()]), path)
+            self.model.written_elsewhere(path)
         else:
-            self.app.window.open(self.path)
+            self.model.saving = command == "Save scenario"
+            self.app.menu(command)
+
+    def leave(self):
+        """Closes the window, or logs out; then starts another, which may recover something."""
+        if self.dice.random() < 0.7:
+            self.careful = self.dice.random() < 0.7
+            closed, self.careful = self.app.window.close(), False
+            self.model.check_files()
+            if not closed:
+                return
+            self.counts["closed"] += 1
+            self.model.check_work(recovery_copies=False)
+        self.app.restart()
+        self.model.check_work(recovery_copies=True)
+        self._watch()
+        with patch.object(RecoveryDialog, "exec", lambda _: self.dice.random() < 0.9):
+            self.app.window.start(None)
+        self.model.check_work(recovery_copies=True)
 
     def export(self):
-        self.path = self.folder / f"out{self.dice.choice(['.png', '.svg', '.pdf', '.html'])}"
-        self.app.menu("Export report" if self.path.suffix == ".html" else "Export view as figure")
+        self.path = self.folder / f"out{self.dice.choice(['.png', '.svg', '.pdf', '.html', '.csv'])}"
+        if self.path.suffix != ".csv":
+            self.app.menu("Export report" if self.path.suffix == ".html" else "Export view as figure")
+        elif panels := [each for each in self.app.window.board.panels.values() if each.isVisible()]:
+            if self.model.data_file_was_loaded:
+                self.path = self.model.data_file
+            self.app.window.attempt(lambda: self.app.window.exporter.numbers(panels[0]))
 
     def resize(self):
         self.app.window.resize(self.dice.randrange(700, 1900), self.dice.randrange(500, 1050))
@@ -223,6 +320,7 @@ def main(actions=20_000, seed=1):
                 flush=True,
             )
         user.app.close()
+        print(dict(user.counts))
     return bool(troubles)
 
 
