@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import shlex
 import shutil
 import signal
 import subprocess
@@ -64,3 +65,23 @@ for line in ("fit x.csv --json", "fit x.csv", "bias --n 2 --variance 0.125"):
 def test_a_console_without_greek_letters_still_gets_its_table():
     plain = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert b"Conditions" in subprocess.check_output([*COMMAND, "sequential"], env=plain)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("fit x.csv > /dev/full", "Cannot write the output: no space left"),
+        ("bias --json > /dev/full", "Cannot write the output: no space left"),
+        ("--help > /dev/full", "Cannot write the output: no space left"),
+        ("fit - <&-", "Cannot read standard input: it is closed"),
+        ("fit - 0> x.csv", "Cannot read standard input: bad file descriptor"),
+        ("fit gone.csv 2> /dev/full", ""),
+    ],
+)
+def test_a_stream_that_fails_gets_one_line(tmp_path, line, cause):
+    (tmp_path / "x.csv").write_text("x\n1\n2\n4\n")
+    line = line.replace("x.csv", shlex.quote(str(tmp_path / "x.csv")))
+    done = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1 if cause else 0)
+    assert cause in done.stderr

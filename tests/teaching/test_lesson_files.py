@@ -140,3 +140,24 @@ def test_no_figure_is_written_for_a_bad_lesson(capsys, source, cause):
     saved(COIN.replace("n = 3", "n = 0"))
     assert main(["figure", source, "--out", "figure.png"]) == 2
     assert cause in capsys.readouterr().err and not Path("figure.png").exists()
+
+
+def test_a_setting_named_self_is_refused_like_any_other(capsys):
+    saved(COIN.replace("n = 3", "self = 3", 1))
+    assert main(["figure", "coin.md", "--out", "figure.png"]) == 2
+    assert "no setting called 'self'" in capsys.readouterr().err
+
+
+def test_double_braces_in_a_lesson_show_as_typed(qtbot, light):
+    pane = TeachingPane()
+    qtbot.addWidget(pane)
+    pane.teach(read_lesson(saved(COIN.replace("is right on average", "of {{n}} values is right on average"))))
+    shown = [widget.text() for _, widget in pane.story.parts if widget.isVisibleTo(pane)]
+    assert any("of {{n}} values" in text for text in shown)
+
+
+@pytest.mark.parametrize("name", ["data.png", "data.svg", "data.pdf"])
+def test_a_figure_does_not_replace_data_whatever_they_are_called(capsys, light, name):
+    saved("<0.5\n1\n2\n", name=name)
+    assert main(["figure", "three-samples", "--out", name]) == 2
+    assert "stays as it is" in capsys.readouterr().err and Path(name).read_text() == "<0.5\n1\n2\n"

@@ -2,15 +2,18 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QScreen
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from gausslab.tables.reading import reader
 from gausslab.tables.table import ReadOptions
 from gausslab.ui.importing.importer import Importer
 from gausslab.ui.importing.job import still_reading
+from gausslab.ui.theme import apply_look
 from tests.tables.reading import numbers
 from tests.tables.test_formats import npy, xlsx
+from tests.ui.driver import rest
 
 pytestmark = pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # the offscreen one
 
@@ -178,3 +181,18 @@ def test_the_dialog_fits_a_small_screen_whatever_the_names(importer, settle, tmp
     importer.open(path, preview=True)
     size = settle().size().expandedTo(settle().minimumSizeHint())
     assert size.width() <= 1280 and size.height() <= 660
+
+
+@pytest.mark.parametrize("source", [STATES, b"x\n1,250\n2,500\n"], ids=["clear", "ambiguous"])
+def test_the_buttons_are_on_a_netbooks_screen_however_many_options_there_are(
+    importer, settle, monkeypatch, source
+):
+    apply_look(dark=False)
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: QSize(1024, 600))
+    importer.open(source, preview=True)
+    dialog = settle()
+    for _ in range(4):
+        dialog.form.layout().addRow("Another", QComboBox())
+    rest()
+    assert dialog.width() <= 1024 and dialog.height() <= 560  # with room for a title bar
+    assert dialog.import_button.visibleRegion().boundingRect() == dialog.import_button.rect()

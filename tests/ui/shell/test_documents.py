@@ -26,12 +26,6 @@ def lengths(tmp_path):
     return path
 
 
-def paste(app, text):
-    QApplication.clipboard().setText(text)
-    app.menu("Paste data")
-    app.finish()
-
-
 def test_a_dropped_file_opens_and_is_remembered(app, lengths):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(lengths))])
@@ -71,7 +65,7 @@ def test_a_scenario_gets_its_suffix_and_never_replaces_a_data_file(app, monkeypa
 
 
 def test_saving_does_not_silently_drop_the_data_in_the_file(app, answers, tmp_path):
-    paste(app, "x\n1\n2\n4\n")
+    app.paste("x\n1\n2\n4\n")
     answers.path = kept = tmp_path / "kept.gausslab"
     app.menu("Save scenario")
     app.choose("source", "Simulated")
@@ -109,7 +103,7 @@ def test_a_failed_open_says_why_and_leaves_the_work(app, tmp_path, name):
 @pytest.mark.parametrize("work", ["edited points", "pasted data"])
 def test_unsaved_work_is_not_lost_without_asking(app, answers, tmp_path, work):
     if work == "pasted data":
-        paste(app, "x\ty\n1\t2\n2\t5\n4\t3\n")
+        app.paste("x\ty\n1\t2\n2\t5\n4\t3\n")
     else:
         app.show(points=[1, 2])
     before = app.scenario
@@ -128,7 +122,7 @@ def test_unsaved_work_is_not_lost_without_asking(app, answers, tmp_path, work):
 
 
 def test_pasted_data_are_not_replaced_without_asking(app, answers, lengths):
-    paste(app, "x\n1\n2\n4\n")
+    app.paste("x\n1\n2\n4\n")
     app.open(lengths)
     assert app.scenario.columns == ("x",)
     answers.unsaved = "discard"
@@ -146,7 +140,7 @@ def test_points_set_aside_by_a_new_sample_come_back_by_undo_and_count_at_closing
 
 
 def test_pasted_data_set_aside_are_not_forgotten_for_later_edits(app, answers):
-    paste(app, "x\n1\n2\n4\n")
+    app.paste("x\n1\n2\n4\n")
     app.choose("source", "Simulated")
     app.show(points=[1, 2])
     answers.unsaved = "discard"
