@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from gausslab.core.estimates import Fit, JointFit
     from gausslab.core.moments import Moments
     from gausslab.core.observations import Observations
+    from gausslab.scenario.fingerprint import fingerprint
     from gausslab.scenario.scenario import Scenario
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "__version__",
     "bias",
     "converge",
+    "fingerprint",
     "fit",
     "load_scenario",
     "multivariate",

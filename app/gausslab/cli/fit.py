@@ -1,13 +1,12 @@
 """The command that fits a data file."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gausslab.cli.options import as_json, given, settings
-from gausslab.cli.output import plain, print_json, print_line, progress_bar
+from gausslab.cli.output import plain, print_json, print_line, progress_bar, read_standard_input
 from gausslab.cli.report_json import document
 from gausslab.cli.report_text import print_report
 from gausslab.experiments.data.report import READS
@@ -40,7 +39,7 @@ def fit(file: str, as_json: bool, **options: Any) -> None:
 
     reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
     source, name = (
-        (sys.stdin.buffer.read(MAX_BYTES + 1), "Standard input") if file == "-" else (Path(file), None)
+        (read_standard_input(MAX_BYTES + 1), "Standard input") if file == "-" else (Path(file), None)
     )
     with progress_bar() as progress:
         table = read_table(source, reading, name=name, progress=lambda share: progress(share, 1))

@@ -72,7 +72,7 @@ class Words:
         if not isinstance(error, Question):
             return Words(str(error))
         offers = (Offer(label, label, partial(Scenario.but, **changes)) for label, changes in error.answers)
-        typed = f" Type it under “{PARAMETERS[error.setting].label}”." if error.setting else ""
+        typed = f" “{PARAMETERS[error.setting].label}” is on the left." if not error.answers else ""
         return Words("", notes=(Note(error.question + typed, tuple(offers)),))
 
 

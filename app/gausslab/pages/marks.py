@@ -172,6 +172,7 @@ def truth_facts(truth: Truth) -> dict[str, str]:
 def sample_facts(sample: Sample) -> dict[str, str]:
     return truth_facts(sample.truth) | {
         "n": f"{sample.fit.n:,}",
+        "bounds": "yes" if sample.data and sample.data.censored else "",
         "mean_ml": mean_text(sample),
         "variance_ml": number(sample.fit.variance_ml, digits_for(sample.fit.n)),
         "variance_unbiased": number(sample.fit.variance_unbiased, digits_for(sample.fit.n)),

@@ -24,7 +24,7 @@ from gausslab.scenario.parameters import (
     Role,
     Switch,
 )
-from gausslab.tables.roles import fittable, has_bounds, lacks_a_limit
+from gausslab.tables.roles import Roles, fittable, lacks_a_limit, may_have_bounds
 from gausslab.tables.table import Table
 
 T = TypeVar("T")
@@ -68,11 +68,12 @@ def _with_data(scenario: "Scenario") -> bool:
 
 
 def _with_bounds(scenario: "Scenario") -> bool:
-    return scenario.data is not None and (scenario.drop_bounds or has_bounds(scenario.data, scenario.columns))
+    table, roles = scenario.data, Roles(qualifier=scenario.qualifier, upper_end=scenario.upper_end)
+    return table is not None and any(may_have_bounds(table, name, roles) for name in scenario.columns)
 
 
 def _lacks_a_limit(scenario: "Scenario") -> bool:
-    return scenario.data is not None and lacks_a_limit(scenario.data, scenario.columns[:1])
+    return scenario.data is not None and lacks_a_limit(scenario.data, scenario.columns[0])
 
 
 def _typed(scenario: "Scenario") -> bool:

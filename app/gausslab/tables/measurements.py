@@ -39,6 +39,13 @@ def measurement_columns(table: Table) -> tuple[str, ...]:
     return tuple(name for _, name in sorted(chosen, key=lambda entry: entry[0]))
 
 
+def column_kinds(table: Table) -> tuple[list[Column], list[Column], bool]:
+    """The measurements, the columns of group codes, and whether there is a time or an index."""
+    kinds = [(_judge(column)[0], column) for column in table.columns]
+    measurements, codes = ([column for kind, column in kinds if kind == k] for k in (_MEASUREMENT, _CODE))
+    return measurements, codes, any(kind in (_AXIS, _INDEX) for kind, _ in kinds)
+
+
 def is_index(column: Column | Labels) -> bool:
     """Whether the column does nothing but number the rows."""
     if isinstance(column, Labels) or len(column.values) < 3:

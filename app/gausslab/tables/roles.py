@@ -124,6 +124,21 @@ def observed(table: Table, name: str, roles: Roles) -> tuple[Column, tuple[str, 
     return column if seen is column.observations else replace(column, observations=seen), tuple(notes)
 
 
+def may_have_bounds(table: Table, name: str, roles: Roles) -> bool:
+    """Quickly, without applying the roles."""
+    entry, pairs = table.named[name], companions(table).pairs
+    beside = any(
+        getattr(roles, role) not in ("", NONE) or name in pairs[role] for role in ("qualifier", "upper_end")
+    )
+    return beside or isinstance(entry, Labels) or entry.observations.high is not None
+
+
+def lacks_a_limit(table: Table, name: str) -> bool:
+    """Whether the column has a non-detect that does not state its limit."""
+    seen = _column(table, name).observations
+    return seen.high is not None and bool((np.isneginf(seen.low) & np.isnan(seen.high)).any())
+
+
 def _column(table: Table, name: str) -> Column:
     entry = table.named.get(name)
     if isinstance(entry, Column):

@@ -23,7 +23,7 @@ from gausslab.core.uncertain import Combined, combine
 from gausslab.engine.experiment import Inputs, calculation
 from gausslab.experiments.data.selection import DATA, Selection, first_as_recorded, first_column, table_of
 from gausslab.scenario.scenario import Scenario
-from gausslab.tables.measurements import Kind, kinds_of
+from gausslab.tables.measurements import column_kinds
 from gausslab.tables.table import Table
 
 ASKED = ("level", "content", "lower_limit", "upper_limit")
@@ -110,15 +110,12 @@ class ColumnReport:
 
 
 def table_context(table: Table) -> Context:
-    kinds = kinds_of(table)
-    measurements = {each.name: each.values for each in table.columns if kinds[each.name] is Kind.MEASUREMENT}
+    measurements, codes, timed = column_kinds(table)
     labels = {each.name: each.codes for each in table.labels}
-    for column in table.columns:
-        if kinds[column.name] is Kind.CODE:
-            labels[column.name] = (
-                np.nan_to_num(column.values, nan=-1).clip(-(2**31), 2**31 - 1).astype(np.int32)
-            )
-    return context_of(measurements, labels, timed=not {Kind.AXIS, Kind.INDEX}.isdisjoint(kinds.values()))
+    labels |= {
+        each.name: np.nan_to_num(each.values, nan=-1).clip(-1e9, 1e9).astype(np.int32) for each in codes
+    }
+    return context_of({each.name: each.values for each in measurements}, labels, timed=timed)
 
 
 def examine(

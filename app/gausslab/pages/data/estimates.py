@@ -111,12 +111,8 @@ def _intervals(frame: Frame) -> Grid:
     def line(
         what: str, ends: Interval, error: Cell, method: str, textbook: Interval | None = None
     ) -> list[Cell]:
-        cells: list[Cell] = [
-            what,
-            *(location(end, min(sd, abs(end)) if "mean" not in what else sd) for end in ends),
-            error,
-            method,
-        ]
+        spread = what in ("The variance", "The sd") or what.startswith("%")
+        cells: list[Cell] = [what, *(end if spread else location(end, sd) for end in ends), error, method]
         return [*cells, span(textbook, 3) if textbook and textbook != ends else ""] if differs else cells
 
     def holding(trusted: ColumnReport | Trusted) -> list[Interval]:

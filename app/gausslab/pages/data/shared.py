@@ -83,7 +83,7 @@ def column_numbers(frame: Frame) -> list[KeyNumber]:
         KeyNumber(
             "Is it lognormal?" if report.model else "Is it Gaussian?",
             NONE if math.isnan(shape.test.p) else p_text(shape.test.p).replace("e-0", "e-").replace("-", "−"),
-            shape.test_name,
+            "cannot be tested" if math.isnan(shape.test.p) else shape.test_name,
             "bad" if shape.rejected else "ink",
         ),
     ]
@@ -125,15 +125,14 @@ FINDINGS = Panel("What to know", _findings, 0)
 
 
 def facts(frame: Frame) -> dict[str, str]:
-    """A formula's number is left out where the formula does not apply, which hides its sentence."""
     report = frame[COLUMN_REPORT]
     fit, textbook = report.fit, report.textbook
-    closed_form = not math.isnan(fit.sd_corrected) or fit.n < 2
     return {
         "name": report.name,
+        "bounds": "yes" if any(vars(report.censored).values()) else "",
         "n": f"{fit.n:,}",
-        "mean_ml": location(fit.mean, fit.sd_ml).text if closed_form else NONE,
-        "variance_ml": number(fit.variance_ml) if closed_form else NONE,
+        "mean_ml": location(fit.mean, fit.sd_ml).text,
+        "variance_ml": number(fit.variance_ml),
         "level": percent(frame.scenario.level),
         "content": percent(frame.scenario.content),
         "mean_interval": span(textbook.intervals.mean, 3) if textbook else NONE,

@@ -103,7 +103,7 @@ def _contours(frame: Frame) -> Drawing:
         x, y = surface.contours[level]
         drawing.line(f"{percent(level)} contour", x, y, ML.but(width=1, opacity=0.8), legend=False)
         left, right = spanning(drawing.x.span, pad=-0.05)
-        at = np.argmax((y < drawing.y.span[1]) & (x > left) & (x < right))  # the top, if that is in sight
+        at = np.argmax(y * ((y < drawing.y.span[1]) & (x > left) & (x < right)))  # the highest in sight
         drawing.notes(x[at], y[at], [percent(level)], "ml", backed=True)
     drawing.post("", surface.mean, GUIDE)
     drawing.level("", surface.variance, GUIDE)

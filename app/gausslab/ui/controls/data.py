@@ -44,8 +44,9 @@ class SourceControl(Control):
     def sync(self) -> None:
         table, known = self.session.last_table, {example.title: example for example in examples()}
         example = known.get(table.name) if table else None
-        options = {SIMULATED: "Simulated"} | ({LOADED: table.name} if table else {})
-        options |= {each.id: each.title for each in known.values() if each is not example}
+        options = {SIMULATED: "Simulated"} | ({LOADED: table.name} if table and not example else {})
+        # A loaded example keeps its place, or the arrow keys would never get past it.
+        options |= {LOADED if each is example else each.id: each.title for each in known.values()}
         data = self.session.scenario.data
         self.chooser.offer(options, LOADED if data else SIMULATED)
         self.credit.setText(f"{example.credit} {example.licence}" if example else "")
@@ -87,9 +88,7 @@ class ColumnControl(Control):
         table, chosen = scenario.data, scenario.group if self._grouping else "".join(scenario.columns[:1])
         if table and self._shown != (table, chosen):
             self._shown = table, chosen
-            names = (
-                [each.name for each in (*table.labels, *table.columns)] if self._grouping else fittable(table)
-            )
+            names = [*table.named] if self._grouping else fittable(table)
             nothing = {"": "Nothing"} if self._grouping else {}
             self.chooser.offer(nothing | {name: name for name in names}, chosen)
 
