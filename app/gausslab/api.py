@@ -30,7 +30,7 @@ from gausslab.scenario import storage
 from gausslab.scenario.fingerprint import fingerprint as fingerprint
 from gausslab.scenario.parameters import Count
 from gausslab.scenario.scenario import Scenario
-from gausslab.tables.roles import default_columns, fittable
+from gausslab.tables.roles import default_columns, fittable, settled_by
 from gausslab.tables.table import ReadOptions, Table
 
 MAX_ROWS = 100_000
@@ -99,6 +99,8 @@ def report(table: Table, **settings: Any) -> reports.Report:
     refuse_others(settings, [name for name in reports.READS if name != "data"])
     columns = settings.pop("columns", None)
     scenario = Scenario().but(data=table, columns=columns or fittable(table)[:1], **settings)
+    if columns and not scenario.count:
+        scenario = scenario.but(**settled_by(table, scenario.columns))
     if not columns:
         every = default_columns(table, Treatment.of(scenario).roles)
         scenario = scenario.but(columns=[name for name in every if name != scenario.group])

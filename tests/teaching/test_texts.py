@@ -74,8 +74,10 @@ def test_a_lesson_has_its_three_parts_and_names_real_controls(lesson):
 @pytest.mark.parametrize("name", TEXTS)
 def test_formulas_typeset_legibly_and_links_resolve(qapp, name):
     text, room = TEXTS[name]
-    for block in {*parse(text), *parse(text, with_data=True)}:
-        assert not re.search(r"[$\\*_]|\]\(|\[(data|simulated)\]", FACT.sub("", block.text))
+    for block in {*parse(text), *parse(text, with_data=True), *parse(text, True, bounds=True)}:
+        assert not re.search(
+            r"[$\\*_]|\]\(|\[(data|simulated|bounds|values|exact)\]", FACT.sub("", block.text)
+        )
         assert {f"derivation:{each}" for each in derivations()} >= set(re.findall('href="(.*?)"', block.text))
         if block.kind == "formula":
             picture = QSvgRenderer(formula_svg(block.latex, "#000000").encode())

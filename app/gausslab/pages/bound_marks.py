@@ -9,7 +9,8 @@ from gausslab.core.arrays import Array
 from gausslab.core.likelihood import density
 from gausslab.core.observations import Observations, Rows
 from gausslab.digits import number
-from gausslab.experiments.data.distribution import Distribution
+from gausslab.experiments.data.distribution import MOST_BOUNDS, Distribution
+from gausslab.experiments.data.selection import spaced
 from gausslab.pages.drawing import Drawing, Grip
 from gausslab.pages.marks import DATA, ML, wash
 
@@ -48,6 +49,8 @@ def under_axis(drawing: Drawing, bounds: Observations, row: Callable[[int], int]
     """In lanes below a density's zero line, so that they do not hide each other. It makes room for them."""
     if not len(bounds):
         return
+    if len(bounds) > MOST_BOUNDS:
+        bounds = bounds[spaced(len(bounds), MOST_BOUNDS)]
     top, length = drawing.y.span[1], _ARROW * (drawing.x.span[1] - drawing.x.span[0])
     low = np.where(np.isinf(bounds.low), bounds.upper - length, bounds.low)
     high = np.where(np.isinf(bounds.upper), bounds.low + length, bounds.upper)
@@ -56,7 +59,7 @@ def under_axis(drawing: Drawing, bounds: Observations, row: Callable[[int], int]
     for index in np.argsort(low, kind="stable"):
         lane = next((lane for lane, end in enumerate(reached) if end < low[index]), len(reached))
         reached[lane : lane + 1], lanes[index] = [high[index]], lane
-    depth = min(0.06 * len(reached), 0.45) * top
+    depth = min(0.06 * len(reached), 0.6) * top
     drawing.y = replace(drawing.y, span=(-0.1 * top - depth, top), lowest=0)
     arrows(drawing, bounds, -0.03 * top - depth * (lanes + 1) / len(reached), False, row)
 

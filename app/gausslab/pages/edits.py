@@ -13,6 +13,7 @@ from gausslab.experiments.multivariate.joint_sample import JointSample
 from gausslab.experiments.one_sample.sample import Sample
 from gausslab.experiments.truth import JointTruth
 from gausslab.scenario.scenario import EDITED, MAX_POINTS, Scenario, defaults
+from gausslab.tables.companions import companions
 from gausslab.tables.measurements import measurement_columns
 from gausslab.tables.table import Table
 
@@ -106,7 +107,9 @@ def rounded(value: float, scale: float) -> float:
 def with_table(scenario: Scenario, table: Table | None) -> Scenario:
     """Starts on the table's measurements, grouped by the first text column that has few values."""
     columns = measurement_columns(table)[:16] if table else ()
-    group = next((each.name for each in table.labels if 2 <= len(each.levels) <= 12), "") if table else ""
+    describing = {*columns, *companions(table).serving} if table else set()
+    labels = [each for each in table.labels if each.name not in describing] if table else []
+    group = next((each.name for each in labels if 2 <= len(each.levels) <= 12), "")
     fresh = defaults(lambda setting: setting.reset_by)
     return scenario.but(data=table, columns=columns, group=group, **fresh)
 

@@ -124,6 +124,14 @@ def observed(table: Table, name: str, roles: Roles) -> tuple[Column, tuple[str, 
     return column if seen is column.observations else replace(column, observations=seen), tuple(notes)
 
 
+def settled_by(table: Table, names: tuple[str, ...]) -> dict[str, str]:
+    """The roles that the user's choice of columns settles: nobody fits the times of a counter's log."""
+    known = companions(table)
+    return (
+        {"count": known.count} if known.count and known.counted in names and known.count not in names else {}
+    )
+
+
 def may_have_bounds(table: Table, name: str, roles: Roles) -> bool:
     """Quickly, without applying the roles."""
     entry, pairs = table.named[name], companions(table).pairs
@@ -171,7 +179,7 @@ def _companion(table: Table, roles: Roles, role: str, name: str) -> str | None:
 def _count_question(known: Companions) -> Question:
     values, count = known.counted, known.count
     return Question(
-        f"{count} may say how often each value of {values} occurred (--count {count}), "
+        f'The column "{count}" may say how often each value of "{values}" occurred (--count {count}), '
         "or be a measurement itself (--count none).",
         "count",
         ((f"A frequency table of {values}", {"count": count}), ("One observation a row", {"count": NONE})),

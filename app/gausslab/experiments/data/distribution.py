@@ -19,7 +19,7 @@ from gausslab.experiments.data.selection import DATA, Selection, first_column, s
 from gausslab.experiments.truth import origin_for
 
 _TAIL, _MIDDLE = 150, 400
-_BOUNDS, _LOOKED_AT, _TAILS = 120, 5_000, 3  # distinct bounds drawn, rows searched for them, tails shaded
+MOST_BOUNDS, _LOOKED_AT, _TAILS = 30, 5_000, 3  # distinct bounds drawn, rows searched for them, limits a side
 
 
 @dataclass(frozen=True)
@@ -121,10 +121,8 @@ def _with_bounds(
     )
     bounded = np.flatnonzero(recorded.bounded)
     some = bounded[spaced(len(bounded), _LOOKED_AT)]
-    _, first, times = np.unique(
-        np.c_[recorded.low[some], recorded.upper[some]], axis=0, return_index=True, return_counts=True
-    )
-    drawn = some[first[spaced(len(first), _BOUNDS)]]
+    _, first = np.unique(np.c_[recorded.low[some], recorded.upper[some]], axis=0, return_index=True)
+    drawn = some[first[spaced(len(first), MOST_BOUNDS)]]
     return Distribution(
         data=data,
         origin=origin,
@@ -137,7 +135,7 @@ def _with_bounds(
         quantiles=(theory.normal_quantile(shares), x),
         bounds=Observations(recorded.low[drawn] - origin, recorded.upper[drawn] - origin),
         bound_rows=data.table_rows(drawn),
-        tails=_tails(recorded, some[first[np.argsort(-times, kind="stable")]], origin),
+        tails=_tails(recorded, some[first], origin),
     )
 
 
@@ -147,13 +145,15 @@ def _is_binned(recorded: Observations) -> bool:
     return bool((high[:-1] <= low[1:]).all())
 
 
-def _tails(recorded: Observations, commonest: Integers, origin: float) -> tuple[Tail, ...]:
+def _tails(recorded: Observations, distinct: Integers, origin: float) -> tuple[Tail, ...]:
+    """None on a side with many limits, whose shadings would only darken each other."""
     tails = []
     for below, open_end, limits in (
         (True, recorded.low, recorded.upper),
         (False, recorded.upper, recorded.low),
     ):
-        for limit in limits[commonest[np.isinf(open_end[commonest])][:_TAILS]].tolist():
+        own = limits[distinct[np.isinf(open_end[distinct])]].tolist()
+        for limit in own if len(own) <= _TAILS else ():
             tails.append(
                 Tail(limit - origin, below, recorded.counted(np.isinf(open_end) & (limits == limit)))
             )

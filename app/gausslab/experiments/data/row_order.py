@@ -69,7 +69,7 @@ def _row_order(_: Progress, table: Table, examined: Examined) -> RowOrder:
         sd=fit.sd_ml,
         rows=data.table_rows(drawn),
         lines=lines(drawn),
-        observations=Observations(shown.low - origin, shown.upper - origin),
+        observations=Observations(shown.low - origin, shown.upper - origin, uncertainty=shown.uncertainty),
         buckets=buckets,
         drift=drift,
         blocks=blocks,

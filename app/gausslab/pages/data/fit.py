@@ -101,8 +101,8 @@ PAGE = Page(
     folded=(HOW,),
     key_numbers=column_numbers,
     layout=stack(
-        Panel("Histogram and fitted densities", _histogram),
-        row(Panel("Q–Q plot", _quantiles), Panel("Distribution function", _cumulative)),
+        Panel("Histogram and fitted densities", _histogram, 7),
+        row(Panel("Q–Q plot", _quantiles), Panel("Distribution function", _cumulative), weight=6),
         FINDINGS,
     ),
     facts=facts,

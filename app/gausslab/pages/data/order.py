@@ -46,6 +46,8 @@ def _values(frame: Frame) -> Drawing:
     order = frame[ROW_ORDER]
     shown, (middles, lows, means, highs) = order.observations, order.buckets
     room = order.mean + 2.5 * order.sd * np.array([-1, 1])
+    if shown.uncertainty is not None:
+        room = np.r_[room, shown.low - shown.uncertainty, shown.upper + shown.uncertainty]
     up = Axis(
         shared.with_unit(order.name, order.unit),
         spanning(shown.low, shown.upper, lows, highs, room),
@@ -66,6 +68,9 @@ def _values(frame: Frame) -> Drawing:
             "Group means", (first - 0.5, mean), (last + 0.5, mean), _PATTERN.but(dash=(), width=2.5)
         )
     bounded, rows = shown.bounded, order.rows
+    if shown.uncertainty is not None and len(shown):
+        low, high = shown.values - shown.uncertainty, shown.values + shown.uncertainty
+        drawing.sticks("± its uncertainty", (order.lines, low), (order.lines, high), TRUTH)
     if bounded.any():
         bound_marks.arrows(
             drawing, shown[bounded], order.lines[bounded], True, lambda i: int(rows[bounded][i])

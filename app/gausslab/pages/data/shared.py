@@ -83,7 +83,7 @@ def column_numbers(frame: Frame) -> list[KeyNumber]:
         KeyNumber(
             "Is it lognormal?" if report.model else "Is it Gaussian?",
             NONE if math.isnan(shape.test.p) else p_text(shape.test.p).replace("e-0", "e-").replace("-", "−"),
-            "cannot be tested" if math.isnan(shape.test.p) else shape.test_name,
+            "cannot be tested" if math.isnan(shape.test.p) else shape.test_name.partition(",")[0],
             "bad" if shape.rejected else "ink",
         ),
     ]
@@ -108,9 +108,8 @@ def notes(findings: Iterable[Located], frame: Frame, about: str = "") -> tuple[N
     made = []
     for finding in findings:
         offers = _offers(finding, frame)
-        remedy = (
-            "" if offers and finding.kind not in ("outliers", "rounded", "drift") else f" {finding.remedy}"
-        )
+        said = finding.kind == "censored" or (offers and finding.kind not in ("outliers", "rounded", "drift"))
+        remedy = "" if said else f" {finding.remedy}"  # a button's label may say it all
         made.append(Note(f"{about}{finding.message}{remedy}", offers))
     return tuple(made)
 

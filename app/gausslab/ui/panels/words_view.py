@@ -18,6 +18,7 @@ class WordsView(QWidget):
         self.words, self._centred = Words(""), centred
         self._body, self._notes, self._text = column(self, spacing=3), list[QWidget](), self._label()
         self._body.addWidget(self._text)
+        self._body.setAlignment(Qt.AlignmentFlag.AlignVCenter)
 
     def text(self) -> str:
         return " ".join(self.words.lines)
@@ -47,7 +48,7 @@ class WordsView(QWidget):
         layout = column(widget, spacing=8)
         if not self._centred:
             layout.setDirection(QBoxLayout.Direction.LeftToRight)
-        layout.addWidget(self._label(note.text), 1)
+        layout.addWidget(self._label(note.text), 0 if self._centred else 1)
         layout.addLayout(buttons)
         buttons.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         for place, offer in enumerate(note.offers):
