@@ -140,5 +140,5 @@ def test_shrinking_the_correlations_ignores_units():
     sd = rows.std(axis=0) * scale
     assert_allclose(shrunk, expected * np.outer(sd, sd))
     assert 0 < ours < 1 and ours == pytest.approx(weight)
-    assert_array_equal(shrink_correlations(np.diag([0.0, 2]), 5)[0], np.diag([0, 2]))
-    assert not shrink_correlations(np.zeros((2, 2)), 1)[0].any()
+    batch = shrink_correlations(np.array([np.cov(rows.T), np.cov((rows * scale).T, bias=True)]), 12)
+    assert_allclose(batch[0][1], shrunk)

@@ -62,3 +62,11 @@ def assert_honest_errors(scores):
 def table_of(labels=(), **columns):
     made = tuple(Column(name, Observations(np.array(values, float))) for name, values in columns.items())
     return Table("test.csv", made, np.arange(2, len(made[0].values) + 2, dtype=np.int32), labels)
+
+
+def assert_standard_error(actual, plain, repeats, **tolerance):
+    """That of a few repetitions is widened, and test_few_repetitions.py holds it to its coverage."""
+    if repeats < 100:
+        assert np.all(actual >= plain * (1 - 1e-6))
+    else:
+        np.testing.assert_allclose(actual, plain, **tolerance)

@@ -8,7 +8,12 @@ from gausslab import Scenario
 from gausslab.core.populations import POPULATIONS
 from gausslab.engine.streams import Purpose, source
 from gausslab.experiments.repeated.repetitions import block
-from tests.experiments.running import assert_honest_errors, assert_same_digits, z_scores
+from tests.experiments.running import (
+    assert_honest_errors,
+    assert_same_digits,
+    assert_standard_error,
+    z_scores,
+)
 
 NAMES = ("mean_ml", "variance_ml", "variance_unbiased", "sd_corrected")
 
@@ -26,9 +31,8 @@ def samples(scenario, n):
 
 
 def assert_average(estimate, values):
-    assert_allclose(
-        [estimate.simulated, estimate.standard_error], [values.mean(), stats.sem(values)], rtol=1e-8
-    )
+    assert_allclose(estimate.simulated, values.mean(), rtol=1e-8)
+    assert_standard_error(estimate.standard_error, stats.sem(values), len(values), rtol=1e-8)
 
 
 def test_reference_experiment_a():

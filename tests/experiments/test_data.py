@@ -18,8 +18,8 @@ SCENARIO = Scenario(data=TABLE, columns=("a", "b"), group="kind", excluded=(0, 5
 KEPT = FRAME.drop([0, 5])
 
 
-def test_columns_use_their_own_values_and_the_joint_fit_complete_rows():
-    report = gausslab.report(TABLE, group="kind", excluded=(0, 5))
+def test_columns_use_their_own_values_and_the_joint_fit_complete_rows_on_request():
+    report = gausslab.report(TABLE, group="kind", excluded=(0, 5), complete_rows=True)
     groups = KEPT.groupby(np.array(["x", "y", "(missing)"])[CODES[KEPT.index]])
     assert list(report.groups) == ["x", "y", "(missing)"]
     for part, frame in [(report, KEPT), *((report.groups[name], rows) for name, rows in groups)]:

@@ -8,7 +8,7 @@ import gausslab
 from gausslab import Scenario
 from gausslab.engine.streams import Purpose, Stream, source
 from gausslab.experiments.multivariate.covariance import Draws
-from tests.experiments.running import assert_honest_errors, table_of, z_scores
+from tests.experiments.running import assert_honest_errors, assert_standard_error, table_of, z_scores
 
 
 def sigma(dim, variance=4, rho=0.6):
@@ -39,7 +39,7 @@ def test_the_average_matches_the_textbook_calculation(dim, n, repeats):
     each = ml_covariances(samples(dim, n, repeats))
     for estimate, factor in ((result.covariance_ml, 1), (result.covariance_unbiased, n / (n - 1))):
         assert_allclose(estimate.simulated[0], each.mean(axis=0) * factor)
-        assert_allclose(estimate.standard_error[0], stats.sem(each) * factor)
+        assert_standard_error(estimate.standard_error[0], stats.sem(each) * factor, repeats)
         assert_allclose(estimate.theory[0], sigma(dim) * (n - 1) / n * factor)
 
 

@@ -6,7 +6,7 @@ from scipy import stats
 import gausslab
 from gausslab import Scenario
 from gausslab.engine.streams import Purpose, Stream, source
-from tests.experiments.running import assert_honest_errors, table_of, z_scores
+from tests.experiments.running import assert_honest_errors, assert_standard_error, table_of, z_scores
 
 BASE = Scenario(mean=3, variance=4, seed=7)
 
@@ -92,7 +92,9 @@ def test_many_runs_match_the_naive_loop(runs, settings):
     for name, values in means.items():
         squares, found = np.square(values - truth)[:, steps], result.squared_errors[name]
         assert_allclose(found.simulated, np.nanmean(squares, axis=0), rtol=1e-6)
-        assert_allclose(found.standard_error[-1], stats.sem(squares[:, -1], nan_policy="omit"), rtol=1e-6)
+        assert_standard_error(
+            found.standard_error[-1], stats.sem(squares[:, -1], nan_policy="omit"), runs, rtol=1e-6
+        )
 
 
 @pytest.mark.parametrize(

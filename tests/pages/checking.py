@@ -131,6 +131,11 @@ class WordsCheck(PanelCheck):
         super().__init__(title, content)
         self._texts.add("text")
 
+    def take(self):
+        """The text, for the test to check in its own way."""
+        self._texts.discard("text")
+        return self.content.text
+
     def says(self, *parts):
         self._read("text", parts)
 

@@ -1,8 +1,9 @@
 """Every control that a page shows changes that page. A new page gets this test by being listed."""
 
+import numpy as np
 import pytest
 
-from gausslab import Scenario
+from gausslab import Scenario, read_table
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.edits import with_table
 from gausslab.pages.spreadsheet import as_text, rows_of
@@ -41,6 +42,10 @@ def picture(scenario):
     return numbers, [(each.title, as_text(rows_of(each))) for each in contents.values()]
 
 
+def folded(view):
+    return [name for title in PAGES[view].folded for name in PAGES[view].controls[title]]
+
+
 def another(name, scenario):
     parameter, value = PARAMETERS[name], getattr(scenario, name)
     if isinstance(parameter, Choice):
@@ -59,6 +64,36 @@ def another(name, scenario):
 def test_every_visible_control_changes_its_page(view, source):
     scenario = SOURCES[source].but(view=view)
     before = picture(scenario)
-    names = set(PAGES[view].settings_shown(scenario)) - {"speed"}  # that changes only the pace
+    names = set(PAGES[view].settings_shown(scenario)) - {
+        "speed",
+        *folded(view),
+    }  # speed changes only the pace
     idle = [name for name in names if picture(scenario.but(**{name: another(name, scenario)})) == before]
     assert not idle
+
+
+def awkward():
+    """A table that each way of fitting has something to do on."""
+    random = np.random.default_rng(2)
+    x = 20 + 2 * np.sin(np.arange(80) / 6) + random.normal(0, 0.5, 80)
+    columns = {
+        "x": ["<18.2" if value < 18.2 else f"{value:.3f}" for value in x],
+        "y": [f"{value:.3f}" if row % 7 else "" for row, value in enumerate(x + random.normal(size=80))],
+        "a": random.integers(1, 9, 80),
+        "b": (x + 3).round(3),
+        "c": random.choice([">", "=", "=", "="], 80),
+        "d": random.choice(["left", "right"], 80),
+    }
+    text = "\n".join(",".join(map(str, row)) for row in [columns, *zip(*columns.values(), strict=True)])
+    return SMALL.but(data=read_table(text.encode()), columns=("x", "y"), group="d", qualifier="none")
+
+
+CHANGES = {"model": "lognormal", "resolution": 1, "count": "a", "uncertainty": "a", "qualifier": "c"}
+CHANGES |= {"upper_end": "b", "level": 0.8, "independent": True, "drop_bounds": True, "complete_rows": True}
+
+
+@pytest.mark.parametrize(("view", "name"), [(view, name) for view in PAGES for name in folded(view)])
+def test_every_folded_control_changes_its_page_for_data_that_call_for_it(view, name):
+    scenario = awkward().but(view=view)
+    assert name in PAGES[view].settings_shown(scenario)
+    assert picture(scenario.but(**{name: CHANGES[name]})) != picture(scenario)

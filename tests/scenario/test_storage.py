@@ -57,6 +57,26 @@ def test_a_format_1_file_still_opens():
     assert gausslab.run("groups", scenario)["a"][0].mean == 3.5
 
 
+def test_a_format_1_file_keeps_the_estimates_that_it_was_saved_with():
+    scenario = storage.load(FORMAT_1).scenario
+    rows = np.delete(np.transpose([column.values for column in scenario.data.columns[:2]]), 1, axis=0)
+    complete = rows[~np.isnan(rows).any(axis=1)]
+    np.testing.assert_allclose(
+        gausslab.run("cloud", scenario).fit.covariance_ml, np.cov(complete.T, bias=True)
+    )
+    assert (scenario.count, scenario.uncertainty) == ("none", "none")
+
+
+def test_a_format_2_file_still_opens():
+    scenario = storage.load(FORMAT_1.with_name("format-2.gausslab")).scenario
+    lead, mass = (column.observations for column in scenario.data.columns)
+    np.testing.assert_array_equal(lead.low, [-np.inf, 0.7, -np.inf, 1, 2, 1.25])
+    np.testing.assert_array_equal(lead.high, [0.5, 0.7, np.nan, 1.5, np.inf, 1.25])
+    np.testing.assert_array_equal(mass.uncertainty, [0.1, 0.2, 0.1, 0.3, 0.1, 0.2])
+    assert (scenario.detection_limit, scenario.set_aside) == (0.3, (("mass", "upper_limit", 11.0),))
+    assert vars(gausslab.run("column_report", scenario).censored) == {"below": 2, "above": 1, "between": 1}
+
+
 def test_data_and_the_pause_survive_a_round_trip(path):
     saved = storage.load(FORMAT_1)
     storage.save(saved, path)
@@ -82,8 +102,8 @@ def test_a_setting_beyond_its_limits_is_named(path, name):
 
 
 def test_a_newer_file_asks_for_an_update(path):
-    with pytest.raises(InputError, match="newer GaussLab saved it, in format 2"):
-        load(path, {"format": 2})
+    with pytest.raises(InputError, match="newer GaussLab saved it, in format 3"):
+        load(path, {"format": 3})
 
 
 def test_a_missing_or_foreign_file_is_refused(path):

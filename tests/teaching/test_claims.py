@@ -239,12 +239,17 @@ def few_measurements(lesson, s):
     sd = np.sqrt(5 * x[:5].var() / stats.chi2.ppf([0.975, 0.025], 4))
     found = lesson.run("column_report").intervals
     assert (*found.mean, *found.sd) == pytest.approx((*five, *sd))
-    assert lesson.run("column_report", excluded=()).intervals.mean == pytest.approx(every)
+    report = lesson.run("column_report", excluded=())
+    assert report.textbook.intervals.mean == pytest.approx(tuple(every))
+    r = np.corrcoef(x[1:], x[:-1])[0, 1]
+    assert report.effective_n == pytest.approx(len(x) * (1 - r) / (1 + r), rel=0.1)
+    assert report.intervals.mean[0] < every.low and report.intervals.mean[1] > every.high
+    lesson.says("about {:.0f} independent ones: {:.0f} to {:.0f}", report.effective_n, *report.intervals.mean)
     lesson.says("Loosely: {:.0f} to {:.0f}", *five)
     lesson.says("from {:.0f} to {:.0f}", *sd)
-    lesson.says("all {} values the mean's interval is {:.0f} to {:.0f}", len(x), *every)
+    lesson.says("all {} values the textbook interval is {:.0f} to {:.0f}", len(x), *every)
     light = 299_792.458 - 299_000
-    assert light < every.low
+    assert light < report.intervals.mean[0]
     lesson.says("{:.0f} in a vacuum", light)
 
 

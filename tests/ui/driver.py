@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QImage, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 from gausslab.ui.shell.window import Window
 
@@ -130,6 +130,14 @@ class Driver:
 
     def click(self, text):
         (button,) = [b for b in self.window.findChildren(QPushButton) if b.text() == text and b.isVisible()]
+        QTest.mouseClick(button, LEFT)
+
+    def unfold(self, title):
+        self.take(f"{title} ▸")
+
+    def take(self, text):
+        """Presses a small button, such as a finding's remedy."""
+        (button,) = [b for b in self.window.findChildren(QToolButton) if b.text() == text and b.isVisible()]
         QTest.mouseClick(button, LEFT)
 
     def panel(self, index):

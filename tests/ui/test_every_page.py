@@ -141,6 +141,8 @@ def test_its_fields_take_both_limits_and_refuse_what_is_beyond(app, view):
     visit(app, view)
     app.menu("Step back")  # paused, so that the largest counts start no long run
     base = app.scenario
+    for title in PAGES[view].folded:
+        app.unfold(title)
     for name in PAGES[view].settings_shown(base):
         parameter = PARAMETERS[name]
         controls = [c for c in app.window.stage.sidebar.controls.items() if getattr(c[1], "name", "") == name]

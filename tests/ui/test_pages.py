@@ -278,7 +278,11 @@ def test_a_clicked_point_shows_its_row_and_is_excluded_and_restored(app):
     values = app.scenario.data.columns[0].values
     for verb, kept in (("Exclude", values[values != -44]), ("Restore", values)):
         plot = app.plot(0)
-        QTest.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(-44, 0))
+        at = plot.position_of(-44, 0)
+        if verb == "Restore":  # an excluded point does not set the axis, and is marked at its edge
+            assert plot.scales[0].ends[0] > -10
+            at.setX(plot.position_of(plot.scales[0].ends[0], 0).x() + 5)
+        QTest.mouseClick(plot.viewport(), LEFT, pos=at)
         menu = QApplication.activePopupWidget()
         texts = [action.text() for action in menu.actions()]
         assert texts[0] == f"{verb} this row (line {np.argmin(values) + 2})"

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from gausslab.cli.output import print_line, print_table
 from gausslab.core.checks.trusted import Trusted
 from gausslab.core.intervals import Interval
@@ -60,8 +62,8 @@ def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
         shares = " to ".join(percent(end, 3) for end in outside.interval)
         seen = (f"{outside.observed:,} of {fit.n:,}", "")
         trailing = [
-            ("Expected outside the limits", percent(outside.expected, 3), shares),
-            ("Seen outside them", *seen),
+            ("Outside the limits, expected", percent(outside.expected, 3), shares),
+            ("Outside the limits, seen", *seen),
         ]
         trailing = trailing[::-1] if outside.contradicted else trailing
 
@@ -122,8 +124,9 @@ def _flag(finding: Located) -> str:
 
 def _print_joint(joint: JointReport, suffix: str, level: float) -> None:
     fit = joint.fit
+    kind = "complete rows" if np.isfinite(fit.covariance_unbiased).any() else "rows"
     title = (
-        f"Together{suffix}: {fit.n:,} rows, rank {fit.rank}, log-likelihood {number(fit.log_likelihood, 8)}"
+        f"Together{suffix}: {fit.n:,} {kind}, rank {fit.rank}, log-likelihood {number(fit.log_likelihood, 8)}"
     )
     if fit.n and len(joint.names) <= _WIDEST_MATRIX:
         columns = zip(

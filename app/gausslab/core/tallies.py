@@ -76,12 +76,12 @@ def average(
 
 
 def share(hits: Array, count: float, theory: ArrayLike) -> Estimate[Array]:
-    """How often something happened. With few hits or misses the error is Agresti and Coull's, never 0."""
+    """How often something happened. With few hits or misses the error is at least Agresti and Coull's."""
     moderated = (hits + 2) / (count + 4)
-    plain = average(np.array([hits, hits]), count, theory, 0)
+    plain = average(np.array([hits, hits]), count, theory, np.multiply(theory, np.subtract(1, theory)))
     scarce = (np.minimum(hits, count - hits) < 10) & (count > 1)
-    error = np.where(scarce, np.sqrt(moderated * (1 - moderated) / (count + 4)), plain.standard_error)
-    return Estimate(plain.simulated, error, plain.theory)
+    least = np.where(scarce, np.sqrt(moderated * (1 - moderated) / (count + 4)), 0)
+    return Estimate(plain.simulated, np.maximum(plain.standard_error, least), plain.theory)
 
 
 def average_square(sums: Array, count: int, about: ArrayLike, theory: ArrayLike) -> Estimate[Array]:

@@ -130,8 +130,8 @@ def _intervals(frame: Frame) -> Grid:
         "The mean",
         "The variance",
         "The sd",
-        "The next value",
-        f"{content} of all values",
+        "The next value (prediction)",
+        f"{content} of values (tolerance)",
         f"{content}, each side alone",
     )
     errors: tuple[Cell, ...] = (own.mean_error, own.variance_error, own.sd_error, "", "", "")

@@ -46,7 +46,7 @@ def report(board: Board) -> str:
         versions=f"GaussLab {__version__}, numpy {np.__version__}",
         settings=_table((), _settings(frame.scenario, list(shown)) + progress),
         results=_table((), numbers),
-        panels="\n".join(map(_panel, panels)),
+        panels="\n".join(dict.fromkeys(map(_panel, panels))),
         explanation="\n".join(_block(block, facts) for block in blocks if "derivation:" not in block.text),
     )
     for each in boards:
