@@ -78,12 +78,8 @@ def test_fit():
     with checked(CLEAN.but(view="data-fit")) as page:
         check_numbers(page)
         plot = page["Histogram and fitted densities"]
-        plot.bars(
-            "Data",
-            lambda edges: np.histogram(X, edges + np.r_[-1e-9, np.zeros(len(edges) - 2), 1e-9], density=True)[
-                0
-            ],
-        )
+        inside = X.clip(X.min() + 1e-9, X.max() - 1e-9)
+        plot.bars("Data", lambda edges: np.histogram(inside, edges, density=True)[0])
         plot.post("Limit", 45)
         plot.bell("ML (÷ N)", MEAN, X.std())
         plot.bell("Corrected (÷ N−1)", MEAN, S)
@@ -145,6 +141,14 @@ def test_order_of_a_long_drifting_column_and_of_blocks():
     marks = {mark.name: mark for mark in shown(scenario)[1]["The values in row order"].marks}
     assert_close(marks["Group means"].y[::3], x.reshape(3, 30).mean(axis=1))
     assert_close(marks["Group means"].x[::3], [1.5, 31.5, 61.5])
+
+
+def test_order_draws_one_standard_uncertainty_on_each_side():
+    u = np.linspace(0.5, 2, N)
+    table = Table("t", (Column("mass", Observations(X, uncertainty=u)),), np.arange(2, N + 2, dtype=np.int32))
+    scenario = WITH_DATA.but(view="data-order", data=table, columns=["mass"])
+    sticks = named(scenario, "The values in row order")["± its uncertainty"]
+    assert_close([sticks.x[::3], sticks.y[::3], sticks.y[1::3]], [table.lines, X - u, X + u])
 
 
 def two_sided_tolerance_factor():

@@ -5,7 +5,7 @@ import numpy as np
 from gausslab.digits import number, span
 from gausslab.engine.scheduler import Frame
 from gausslab.errors import InputError
-from gausslab.experiments.data.column_report import COLUMN_REPORT
+from gausslab.experiments.data.column_report import COLUMN_REPORT, ColumnReport
 from gausslab.experiments.data.row_order import ROW_ORDER
 from gausslab.pages import bound_marks, marks
 from gausslab.pages.content import KeyNumber
@@ -18,6 +18,10 @@ from gausslab.pages.page import Page, Panel, stack
 _PATTERN = ML.but(dash=(4, 2))
 
 
+def _worth(report: ColumnReport) -> str:
+    return f"{report.effective_n:,.0f}" if report.effective_n >= 10 else number(report.effective_n, 2)
+
+
 def _numbers(frame: Frame) -> list[KeyNumber]:
     report = frame[COLUMN_REPORT]
     fitted, code = (report.model.of_logarithms, ".model.of_logarithms") if report.model else (report, "")
@@ -28,7 +32,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
         shared.leading_number(report, frame.scenario.level),
         KeyNumber(
             "Worth as independent values",
-            f"{fitted.fit.n:,}" if independent else number(fitted.effective_n, 2),
+            _worth(fitted),
             "all of them" if independent else textbook,
             "ink" if independent else "bad",
             f"column_report{code}.effective_n",
@@ -113,6 +117,6 @@ PAGE = Page(
     layout=stack(
         Panel("The values in row order", _values, 3), Panel("Autocorrelation", _autocorrelation, 2), FINDINGS
     ),
-    facts=lambda frame: shared.facts(frame) | {"effective_n": number(frame[COLUMN_REPORT].effective_n, 2)},
+    facts=lambda frame: shared.facts(frame) | {"effective_n": _worth(frame[COLUMN_REPORT])},
     simulates=False,
 )

@@ -128,6 +128,7 @@ def facts(frame: Frame) -> dict[str, str]:
     fit, textbook = report.fit, report.textbook
     return {
         "name": report.name,
+        "plotted": f"ln {report.name}" if report.model else report.name,
         "bounds": "yes" if any(vars(report.censored).values()) else "",
         "n": f"{fit.n:,}",
         "mean_ml": location(fit.mean, fit.sd_ml).text,
