@@ -108,6 +108,16 @@ def test_editing_work_further_or_clearing_it_leaves_nothing_behind(document):
     assert not unsaved(document)
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [("points", (1, 2, 3, 4, 5), (1, 9)), ("vectors", ((1, 2), (3, 4)), ((1, 2, 3), (4, 5, 6)))],
+)
+def test_points_edited_at_another_size_or_dimension_set_the_first_aside(document, name, first, second):
+    change(document, **{name: first})
+    change(document, **{name: second})
+    assert [getattr(work.scenario, name) for work in document.unsaved()] == [first, second]
+
+
 def test_any_setting_that_is_declared_as_work_counts(document, monkeypatch):
     monkeypatch.setitem(SETTINGS, "gain", replace(SETTINGS["gain"], work="tuning"))
     change(document, gain=2)

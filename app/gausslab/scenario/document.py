@@ -9,7 +9,7 @@ from gausslab.files import Stamp, stamp
 from gausslab.scenario import storage
 from gausslab.scenario.history import History, Home, Step, Stored
 from gausslab.scenario.scenario import SETTINGS, Scenario
-from gausslab.scenario.work import Origin, Piece, Work, pieces_of
+from gausslab.scenario.work import Origin, Piece, Work, builds_on, pieces_of
 from gausslab.tables.table import Table
 
 
@@ -117,19 +117,24 @@ class Document:
         )
 
     def _leaving(self, scenario: Scenario, editing: bool) -> Work:
-        old, new = self.scenario, self._pieces(scenario)
-        gone = [piece for piece in self._pieces(old) if piece not in new]
-        if gone and editing:
-            source = self.origin(old.data).source
-            same_data = scenario.data is old.data or (
-                source is not None and source == self.origin(scenario.data).source
-            )
-            edited = [piece.name for piece in new if same_data or piece.table is None]
-            changed = [name for name in SETTINGS if getattr(old, name) != getattr(scenario, name)]
-            if scenario.data is old.data and len(changed) == 1:
-                edited += changed
-            gone = [piece for piece in gone if piece.name not in edited]
-        return Work(old, tuple(gone))
+        staying = self._pieces(scenario)
+        gone = [piece for piece in self._pieces(self.scenario) if piece not in staying]
+        return Work(
+            self.scenario, tuple(each for each in gone if not (editing and self._edits(each, scenario)))
+        )
+
+    def _edits(self, piece: Piece, scenario: Scenario) -> bool:
+        """Whether going to `scenario` is the user's own change to this very piece."""
+        old, source = self.scenario, self.origin(self.scenario.data).source
+        successor = next((each for each in self._pieces(scenario) if each.name == piece.name), None)
+        if successor is None:
+            changed = [name for name in (*SETTINGS, "data") if getattr(old, name) != getattr(scenario, name)]
+            return changed == [piece.name]
+        if piece.table is None:
+            return builds_on(piece.value, successor.value)
+        return scenario.data is old.data or (
+            source is not None and source == self.origin(scenario.data).source
+        )
 
     def _aside(self, scenario: Scenario, editing: bool, discarded: Sequence[Piece]) -> list[Work]:
         leaving = replace(self._leaving(scenario, editing), earlier=True)

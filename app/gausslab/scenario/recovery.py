@@ -1,7 +1,9 @@
 """Recovery copies: one window's unsaved work, as ordinary scenario files in a folder of its own."""
 
+import os
 import re
 import secrets
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -64,6 +66,7 @@ class Keeper:
         if work.scenario.data and "pasted data" not in work.kinds:
             what += f" ({work.scenario.data.name[:30]})"
         name = re.sub(r"[^\w ().,-]", "_", what)
+        name = os.fsdecode(name.encode(sys.getfilesystemencoding(), "ignore"))
         path = self.folder / f"{secrets.token_hex(4)} {name}{storage.SUFFIX}"
         storage.save(storage.Saved(work.scenario, None if work.earlier else paused_at), path)
         self._kept[path] = work

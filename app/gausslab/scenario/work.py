@@ -55,3 +55,11 @@ def pieces_of(scenario: Scenario, origin: Origin) -> tuple[Piece, ...]:
     if table and not isinstance(origin.source, Path):
         pieces.append(Piece("data", "data" if origin.source is None else "pasted data", table, None))
     return tuple(pieces)
+
+
+def builds_on(old: object, new: object) -> bool:
+    """False if an edit has cut a list short or reshaped it, as dragging a point does once N or D has changed."""
+    if not (isinstance(old, tuple) and isinstance(new, tuple)):
+        return True
+    old_widths, new_widths = ({len(row) for row in rows if isinstance(row, tuple)} for rows in (old, new))
+    return len(new) >= len(old) - 1 and (not old_widths or not old_widths.isdisjoint(new_widths))

@@ -90,7 +90,6 @@ def _ask(
     box.setInformativeText(detail)
     made = {key: box.addButton(text, role) for key, (text, role) in buttons.items()}
     made["cancel"] = box.addButton("Cancel", _Role.RejectRole)
-    made[default].setObjectName("primary")
     box.setDefaultButton(made[default])
     box.setEscapeButton(made["cancel"])
     box.exec()

@@ -222,11 +222,12 @@ def test_down_reaches_every_source(app):
     assert len(set(names)) == 4
 
 
-def test_a_large_sample_paused_part_way_reopens_where_it_was(app, answers, tmp_path):
+@pytest.mark.parametrize("view", ["likelihood", "overview", "multivariate-sample"])
+def test_a_large_sample_paused_part_way_reopens_where_it_was(app, answers, tmp_path, view):
     def drawn():
         return app.session.frame.status(Clock.SAMPLE).done
 
-    app.session.set(view="likelihood", n=10**9)
+    app.session.set(view=view, n=10**9)
     app.wait()
     until(drawn)
     app.menu("Run or pause")
