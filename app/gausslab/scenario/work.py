@@ -58,7 +58,7 @@ def pieces_of(scenario: Scenario, origin: Origin) -> tuple[Piece, ...]:
 
 
 def builds_on(old: object, new: object) -> bool:
-    """False if an edit has cut a list short or reshaped it, as dragging a point does once N or D has changed."""
+    """False if an edit has cut a list short or reshaped it, as a drag does once N or D has changed."""
     if not (isinstance(old, tuple) and isinstance(new, tuple)):
         return True
     old_widths, new_widths = ({len(row) for row in rows if isinstance(row, tuple)} for rows in (old, new))
