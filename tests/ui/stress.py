@@ -248,7 +248,12 @@ class RandomUser:
 
     def data(self):
         source = self.dice.choice(["simulated", "simulated", "penguins", "newcomb1882", "own", None, None])
-        if source == "own":
+        if self.dice.random() < 0.15:
+            self.app.menu("Change how the data are read")
+            self.app.wait()
+            if dialog := self.app.window.documents.importer.dialog:
+                dialog.accept()
+        elif source == "own":
             self.app.window.open(self.model.data_file)
         elif source:
             self.app.window.documents.choose_source(source)

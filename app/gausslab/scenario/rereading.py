@@ -14,14 +14,17 @@ def carried_over(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenario:
     `same_lines` says that a line's number still means the same line, which exclusions rest on.
     """
     assert old.data and fresh.data
-    names = {column.name for column in fresh.data.columns}
-    columns = [name for name in old.columns if name in names] or fresh.columns
-    resets = ("table", "column") if columns[0] == old.columns[0] else ("table",)
+    names = {column.name for column in fresh.data.columns} | {labels.name for labels in fresh.data.labels}
+    scenario = _with_those_that_apply(fresh, {"columns": [name for name in old.columns if name in names]})
+    resets = ("table", "column") if scenario.columns[0] == old.columns[0] else ("table",)
     kept = {name: getattr(old, name) for name, setting in SETTINGS.items() if setting.reset_by in resets}
     lines = old.data.lines[list(old.excluded) if same_lines else []]
-    kept |= {"group": old.group, "excluded": np.flatnonzero(np.isin(fresh.data.lines, lines))}
-    scenario = fresh.but(columns=columns)
-    for name, value in kept.items():
+    excluded = np.flatnonzero(np.isin(fresh.data.lines, lines))
+    return _with_those_that_apply(scenario, kept | {"group": old.group, "excluded": excluded})
+
+
+def _with_those_that_apply(scenario: Scenario, settings: dict[str, object]) -> Scenario:
+    for name, value in settings.items():
         with suppress(InputError):  # it names something that this reading does not have
             scenario = scenario.but(**{name: value})
     return scenario

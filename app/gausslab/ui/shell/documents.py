@@ -108,7 +108,8 @@ class Documents(QObject):
             self._document.origins[scenario.data] = Origin(lesson.data_path, AUTOMATIC, seen)
         elif scenario.data:
             self._document.note_data(scenario.data, lesson.data_path, seen)
-        self._note_aside(scenario)
+        aside = self._document.lost_by(scenario)
+        self.noted.emit(f"Undo brings back {aside[0].describe()}." if aside else "")
         self.importer.cancel()
         self._document.begin_lesson(scenario)
         self._session.open(scenario, dict.fromkeys(LENGTHS, 0), playing=not lesson.header.get("paused"))
@@ -202,11 +203,6 @@ class Documents(QObject):
         self.noted.emit(f"Saved {path.name}.")
         self.saved.emit()
 
-    def _note_aside(self, scenario: Scenario) -> None:
-        self.noted.emit(
-            "".join(f"Undo brings back {each.describe()}." for each in self._document.lost_by(scenario))
-        )
-
     def _open_scenario(self, path: Path) -> None:
         seen, saved = stamp(path), storage.load(path)
         discarded = self._settle(self._document.unsaved)
@@ -236,13 +232,13 @@ class Documents(QObject):
 
     def _loaded(self, table: Table) -> None:
         document, origin = self._document, self.importer.origin
-        if isinstance(origin.source, Path) and origin.source.parent == resource("examples"):
-            title = next((each.title for each in examples() if each.id == origin.source.stem), table.name)
-            table = replace(table, name=title)
-        elif isinstance(origin.source, Path):
-            self._remember(origin.source)
         if isinstance(origin.source, Path):
             self.files.add_data(origin.source)
+            titles = {resource("examples", f"{each.id}.csv"): each.title for each in examples()}
+            if origin.source in titles:
+                table = replace(table, name=titles[origin.source])
+            else:
+                self._remember(origin.source)
         document.origins[table] = origin
         again = self._rereading and document.origin(document.scenario.data).source == origin.source
 
