@@ -57,6 +57,13 @@ MENUS = (
     *("Run or pause", "Step", "Step back", "Skip to the end", "Cancel and rewind"),
     *("New sample", "Next page", "Previous page", "Reset zoom", "Explanation", "Copy as Python"),
 )
+WITH_FILES = (  # chance alone would seldom string the last three together
+    *[["Save scenario"], ["Save scenario as"], ["open"]] * 2,
+    ["other window"],
+    ["open", "Undo", "Save scenario"],
+    ["open", "other window", "Save scenario"],
+    ["Save scenario as", "New sample", "Save scenario"],
+)
 RARE = ("Light", "Dark", "Presentation mode", "Reset", "Copy view as picture", "Next lesson")
 CHECKABLE = {"n": 3000, "repeats": 2000, "stream": 3000, "draws": 10**6, "runs": 50}  # so that runs end soon
 
@@ -108,7 +115,7 @@ class RandomUser:
         return path
 
     def _scenario_file(self):
-        return self.folder / f"{self.dice.randrange(3)}.gausslab"
+        return self.folder / f"{self.dice.randrange(5)}.gausslab"
 
     def run(self, actions, check_every=40):
         weights = {self.slide: 8, self.type: 6, self.choose: 4, self.press: 6, self.point: 12, self.view: 6}
@@ -263,19 +270,19 @@ class RandomUser:
         self.app.wait()
 
     def file(self):
-        command = self.dice.choice(
-            ["Save scenario"] * 3 + ["Save scenario as", "open", "open", "other window"]
-        )
         path = self._scenario_file()
-        if command == "open":
-            self.model.intent, self.model.opening = "replace", path
-            self.app.window.open(path)
-        elif command == "other window":
-            gausslab.save_scenario(gausslab.Scenario(points=[self.dice.random()]), path)
-            self.model.written_elsewhere(path)
-        else:
-            self.model.saving = command == "Save scenario"
-            self.app.menu(command)
+        for command in self.dice.choice(WITH_FILES):
+            if command == "open":
+                self.model.intent, self.model.opening = "replace", path
+                self.app.window.open(path)
+            elif command == "other window":
+                gausslab.save_scenario(gausslab.Scenario(points=[self.dice.random()]), path)
+                self.model.written_elsewhere(path)
+            else:
+                self.model.intent = "travel" if command == "Undo" else ""
+                self.model.saving = command == "Save scenario"
+                self.app.menu(command)
+            self.model.check_files()
 
     def leave(self):
         """Closes the window, or logs out; then starts another, which may recover something."""
