@@ -49,7 +49,7 @@ def window(file: Path | None = None) -> None:
     """Open the window."""
     from gausslab.ui.shell.start import run_window
 
-    raise click.exceptions.Exit(run_window(file))
+    run_window(file)
 
 
 @gausslab.command()

@@ -57,8 +57,11 @@ class Desktop:
     def program(self, *arguments, code=None, **variables):
         command = [sys.executable, *(["-c", code] if code else ["-m", "gausslab"]), *arguments]
         with running(command, env=self.variables | variables, cwd=self.home) as process:
-            self.screen.wait_for(process, [ML])
-            yield process
+            try:
+                self.screen.wait_for(process, [ML])
+                yield process
+            finally:
+                process.kill()
         assert not list(self.home.rglob("gausslab.log")), "it met an unexpected error"
 
     def xdotool(self, *words):
@@ -130,6 +133,7 @@ def test_a_reading_that_never_ends_does_not_hold_up_quitting(desktop, tmp_path):
 def test_gtks_dialog_replaces_nothing_unasked_and_raises_nothing(desktop, tmp_path):
     old = tmp_path / "scenario.gausslab"
     gausslab.save_scenario(gausslab.Scenario(n=9), old)
+    (tmp_path / "scenario2.gausslab").touch()  # or GTK might complete the name, and then ask by itself
     with desktop.program(XDG_CURRENT_DESKTOP="GNOME") as process:
         desktop.press("GaussLab$", "ctrl+s")
         desktop.press("^Save the scenario", "Escape")
@@ -145,5 +149,7 @@ def test_gtks_dialog_replaces_nothing_unasked_and_raises_nothing(desktop, tmp_pa
         desktop.press("GaussLab$", "ctrl+e")
         desktop.press("^Export a figure", "Return", text="figure.svg")
         eventually((tmp_path / "figure.svg").exists)
-        desktop.press("GaussLab$", "ctrl+q")
-        assert process.wait(60) == 0
+        desktop.press("GaussLab$", "ctrl+e")
+        eventually(lambda: desktop.find("^Export a figure"))
+        process.terminate()  # GTK's dialog runs a loop of its own, which must not hold up a logout
+        assert process.wait(60) == 128 + signal.SIGTERM

@@ -5,19 +5,18 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QSocketNotifier, QTimer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gausslab.errors import InputError
 from gausslab.ui.application import application
 
 
-def run_window(file: Path | None) -> int:
-    """Gives the exit status."""
+def run_window(file: Path | None) -> None:
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise InputError(
@@ -37,23 +36,28 @@ def run_window(file: Path | None) -> int:
     window.show()
     gc.freeze()  # what exists now lives to the end, so collections need not visit it
     QTimer.singleShot(0, lambda: window.start(file))
-    with _answering_signals(window):
-        status = qt.exec()
-    if still_reading():  # a library call cannot be cancelled, and Python cannot end safely around it
+
+    def end_at_once(status: int) -> None:
+        window.stop()
         settings.sync()
         os._exit(status)
-    return status
+
+    with _answering_signals(window, end_at_once):
+        qt.exec()
+    if still_reading():  # a library call cannot be cancelled, and Python cannot end safely around it
+        end_at_once(0)
 
 
 @contextmanager
-def _answering_signals(window: QWidget) -> Iterator[None]:
-    """Ctrl-C closes the window as its button does. A logout ends it unasked, leaving its recovery copies."""
+def _answering_signals(window: QWidget, end_at_once: Callable[[int], None]) -> Iterator[None]:
+    """Ctrl-C closes the window as its button does. A logout ends it unasked, leaving its recovery copies.
+
+    Asking Qt to exit would not do, since that does not end the loop of an open GTK dialog.
+    """
 
     def answer(number: int, _: object) -> None:
         # Later, since a handler can run in the middle of any change.
-        QTimer.singleShot(
-            0, window.close if number == signal.SIGINT else lambda: QApplication.exit(128 + number)
-        )
+        QTimer.singleShot(0, window.close if number == signal.SIGINT else lambda: end_at_once(128 + number))
 
     # Python notices a signal only while it runs, and an idle window runs none; the socket wakes it.
     listener, speaker = socket.socketpair()
