@@ -34,3 +34,8 @@ def test_ticks_differ_and_say_where_they_are(decade, start, width, log):
         raised = text.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
         value = 10.0 ** int(raised[2:]) if raised != text else float(text.replace("−", "-").replace(",", ""))
         assert scale.pixels(value) == pytest.approx(at, abs=0.01)
+
+
+@pytest.mark.parametrize("ends", [(310, 400), (-400, -310)])
+def test_a_log_axis_zoomed_beyond_the_range_of_floats_has_no_ticks_in_sight(ends):
+    assert not [at for at, _ in Scale(Axis("", (1, 2), log=True), ends, 400).ticks(50) if 0 <= at <= 400]

@@ -95,7 +95,7 @@ def _decades(low: float, high: float, room: float) -> list[tuple[float, str]]:
     decades = math.log10(high) - math.log10(low)
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     steps = (1, 2, 5) if room > 2.6 * decades else (1, 3) if room > 1.6 * decades else (1,)
-    every = math.ceil(decades / room / 1.25)
+    every = max(math.ceil(decades / room / 1.25), 1)  # beyond the range of floats, both ends are one
     if len(steps) == 1 and (powers[0] < -4 or powers[-1] > 5):
         return [(10.0**power, "10" + str(power).translate(_RAISED)) for power in powers if power % every == 0]
     values = [step * 10.0**power for power in powers for step in steps if power % every == 0]
