@@ -81,3 +81,14 @@ def shrink(covariance_ml: Array, n: int) -> tuple[Array, float]:
     dim, weight = len(covariance_ml), float(shrinkage(covariance_ml, n))
     level = float(np.trace(covariance_ml)) / dim
     return (1 - weight) * covariance_ml + weight * level * np.eye(dim), weight
+
+
+def shrink_correlations(covariance_ml: Array, n: int) -> tuple[Array, Array]:
+    """`shrink` on the correlations, for columns in different units: (1−w)Σ_ML + w diag(Σ_ML), and w.
+
+    It takes one matrix or a batch (..., D, D), whose variances must be above 0.
+    """
+    sd = np.sqrt(np.einsum("...ii->...i", covariance_ml))
+    weight = shrinkage(covariance_ml / sd[..., None] / sd[..., None, :], n)
+    kept = np.where(np.eye(sd.shape[-1], dtype=bool), 1, 1 - weight[..., None, None])
+    return kept * covariance_ml, weight

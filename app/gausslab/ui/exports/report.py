@@ -46,7 +46,7 @@ def report(board: Board) -> str:
         versions=f"GaussLab {__version__}, numpy {np.__version__}",
         settings=_table((), _settings(frame.scenario, list(shown)) + progress),
         results=_table((), numbers),
-        panels="\n".join(map(_panel, panels)),
+        panels="\n".join(dict.fromkeys(map(_panel, panels))),
         explanation="\n".join(_block(block, facts) for block in blocks if "derivation:" not in block.text),
     )
     for each in boards:
@@ -85,7 +85,7 @@ def _panel(panel: PanelCard) -> str:
         table = _table(content.header, ([text_of(cell) for cell in row] for row in content.rows))
         return f"<h3>{title}</h3><p>{escape(content.warning)}</p>{table}"
     if isinstance(content, Words):
-        return f"<h3>{title}</h3><p>{escape(content.text)}</p>"
+        return f"<h3>{title}</h3>" + "".join(f"<p>{escape(line)}</p>" for line in content.lines)
     return f'<img alt="{title}" width="{panel.width()}" src="{_embedded("png", picture(panel, ".png"))}">'
 
 

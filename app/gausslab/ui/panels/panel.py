@@ -8,6 +8,7 @@ from gausslab.pages.content import Content, Grid, Words
 from gausslab.pages.drawing import Drawing
 from gausslab.ui.panels.grid_view import GridView
 from gausslab.ui.panels.legend import Legend
+from gausslab.ui.panels.words_view import WordsView
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.widgets import column, label, tool_button
@@ -27,9 +28,8 @@ class PanelCard(QFrame):
         self.plot: Plot | None = None
         self.grid: GridView | None = None
         self.legend, self.warning = Legend(), label(kind="problem", wrap=True)
-        self._heading, self.words = label(title, "title"), label(wrap=True)
+        self._heading, self.words = label(title, "title"), WordsView()
         self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.more = tool_button("…", f"Export {title}", "Copy or export this panel.", self._on_more)
         self.more.setFixedHeight(18)
         header = QHBoxLayout()
@@ -53,7 +53,7 @@ class PanelCard(QFrame):
         elif isinstance(content, Grid):
             (self.grid or self._new_grid()).display(content)
         else:
-            self.words.setText(content.text)
+            self.words.display(content)
         for widget, kind in ((self.plot, Drawing), (self.grid, Grid), (self.words, Words)):
             if widget is not None:
                 widget.setVisible(isinstance(content, kind))

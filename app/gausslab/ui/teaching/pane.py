@@ -16,11 +16,12 @@ ANSWER = "what it shows"  # the heading from which a lesson's text is held back
 
 def explanation(page: Page, frame: Frame) -> tuple[tuple[Block, ...], dict[str, str]]:
     """The blocks, and their live numbers."""
-    blocks = parse(bundled("explanations", page.id), frame.scenario.data is not None)
     try:
-        return blocks, dict(page.facts(frame))
+        facts = dict(page.facts(frame))
     except InputError:
-        return blocks, {}
+        facts = {}
+    text = bundled("explanations", page.id)
+    return parse(text, frame.scenario.data is not None, bool(facts.get("bounds"))), facts
 
 
 class TeachingPane(QFrame):
