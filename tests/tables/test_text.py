@@ -72,7 +72,7 @@ def test_the_same_table_however_it_is_saved(way):
             "1,1,NA\n-1,-1,NA\nNA,1,1\nNA,-1,-1\n1,NA,-1\n-1,NA,1\n",
             [[1, -1, None, None, 1, -1], [1, -1, 1, -1, None, None], [None, None, 1, -1, -1, 1]],
         ),
-        ("2,5,9\n", [[2], [5], [9]]),
+        ("2,5,9\n", [[2, 5, 9]]),
         ("1e6,1e-6\n-1e6,-1e-6\n", [[1e6, -1e6], [1e-6, -1e-6]]),
         ("c,f\n0,32\n10,50\n20,68\n", [[0, 10, 20], [32, 50, 68]]),
         ("a;b\n1,5;2,25\n2,5;4,75\n", [[1.5, 2.5], [2.25, 4.75]]),
@@ -118,7 +118,9 @@ def test_names_units_labels_and_lines():
 
 
 def test_everything_left_out_is_listed_with_its_line():
-    table = read("Title\nx,y\n1,2\n\n2,NA\n3,#DIV/0!\n4,inf\n5,oops\n6,7,8\n# note\n9,10\nSum,19\nThe end\n")
+    table = read(
+        "Title\nx,y\n1,2\n\n2,NA\n3,#DIV/0!\n4,inf\n5,oops\n6,7,8,9\n# note\n9,10\nSum,19\nThe end\n"
+    )
     assert left_out(table) == {
         (None, "above the table"): (1,),
         (None, "empty"): (4,),

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gausslab.core.observations import Observations
 
 ONE_COLUMN = "none"  # the separator of a file whose lines are not split
+FREE_LIST = "list"  # and of one whose every number, wherever it stands, is a value of one sample
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 DECIMALS = {"point": ".", "comma": ","}
 
@@ -20,16 +21,19 @@ class ReadOptions:
 
     sheet: str | None = None
     encoding: str | None = None
-    separator: str | None = None  # one character; " " stands for any run of spaces; or ONE_COLUMN
+    separator: str | None = None  # one character; " " stands for any run of spaces; ONE_COLUMN; FREE_LIST
     decimal: str | None = None  # "." or ","
     header: int | None = None  # the line that holds the names, or 0 for none
     first_row: int | None = None
     last_row: int | None = None
+    transpose: bool | None = None  # each row is a variable; the file's columns then count as its lines
+    missing_code: str | None = None  # numbers that stand for a gap, split by spaces; "none": no usual ones
 
     def describe(self) -> str:
         """One plain line, such as "UTF-8, separated by tabs, decimal point, names in line 1, lines 2–9"."""
         separators = {mark: f"separated by {word}s" for word, mark in SEPARATORS.items()}
         separators[ONE_COLUMN] = "one column"
+        separators[FREE_LIST] = "a list of numbers"
         decimals = {mark: word for word, mark in DECIMALS.items()}
         parts = []
         if self.sheet is not None:
@@ -40,6 +44,10 @@ class ReadOptions:
             parts.append(separators.get(self.separator, f'separated by "{self.separator}"'))
         if self.decimal:
             parts.append(f"decimal {decimals.get(self.decimal, self.decimal)}")
+        if self.transpose:
+            parts.append("transposed")
+        if self.missing_code:
+            parts.append(f"missing-value codes: {self.missing_code}")
         if self.header is not None:
             parts.append(f"names in line {self.header}" if self.header else "no header")
         if self.first_row and self.last_row:
@@ -72,6 +80,7 @@ class Column:
     name: str
     observations: Observations
     unit: str = ""
+    limits: tuple[float | None, float | None] = (None, None)  # lower and upper, as the file specifies them
 
     @property
     def values(self) -> NDArray[np.float64]:

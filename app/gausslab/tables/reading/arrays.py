@@ -26,7 +26,7 @@ _BLOCK_CELLS = 1 << 18
 
 def read_array(file: BinaryIO, name: str, options: ReadOptions, progress: Callable[[float], None]) -> Table:
     """Rows count from 1, as lines do."""
-    columns, names = _load(file, name)
+    columns, names = _load(file, name, bool(options.transpose))
     width, size = len(columns), len(columns[0])
     first = options.first_row or 1
     grid = Grid(width, first, max(size - first + 1, 0))
@@ -35,12 +35,17 @@ def read_array(file: BinaryIO, name: str, options: ReadOptions, progress: Callab
         grid.add(_block([column[start : start + step] for column in columns]), options.last_row)
         progress(start / size)
     layout = Layout((), Body(0, 0, width, 0, 0), Heading(first, names=names), width, Spelling({}))
-    rows = ReadOptions(first_row=first, last_row=min(options.last_row or size, size))
+    rows = ReadOptions(
+        first_row=first,
+        last_row=min(options.last_row or size, size),
+        transpose=options.transpose,
+        missing_code=options.missing_code,
+    )
     table = assemble(grid, layout, ["."] * width, name, rows)
     return replace(table, options=replace(table.options, header=None))
 
 
-def _load(file: BinaryIO, name: str) -> tuple[list[NDArray[Any]], tuple[str, ...]]:
+def _load(file: BinaryIO, name: str, transpose: bool) -> tuple[list[NDArray[Any]], tuple[str, ...]]:
     try:
         array = np.load(file, allow_pickle=False)
     except (ValueError, EOFError, TokenError, SyntaxError) as error:
@@ -52,6 +57,7 @@ def _load(file: BinaryIO, name: str) -> tuple[list[NDArray[Any]], tuple[str, ...
     names = array.dtype.names or ()
     if array.ndim > (1 if names else 2) or any(array.dtype[field].shape for field in names):
         raise InputError(f"{name} has shape {array.shape}; a table has rows and columns only.")
+    array = array.T if transpose else array
     check_width(len(names) or math.prod(array.shape[1:]))
     array = np.atleast_1d(array)
     columns = [array[field] for field in names] or list(array.reshape(len(array), -1).T)

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
 from gausslab.tables.reading.blocks import DETAIL, OPEN_COMMA, OPEN_POINT, Details
+from gausslab.tables.reading.codes import CODE_REASON, codes_among
 from gausslab.tables.reading.decimal_marks import two_readings
 from gausslab.tables.reading.grid import Grid
 from gausslab.tables.reading.layout.heading import tidy, unique_names
 from gausslab.tables.reading.layout.layout import Layout
 from gausslab.tables.reading.layout.trimming import REASONS, judge_rows
 from gausslab.tables.reading.problems import MAX_LEVELS, excerpt
+from gausslab.tables.reading.specifications import stated_limits
 from gausslab.tables.reading.statements import Says, is_undetected, spell, stated
-from gausslab.tables.reading.words import MISSING_REASON, gap_reason
+from gausslab.tables.reading.words import GAP_LETTERS, MISSING_REASON, gap_reason
 from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
 
 _LISTED = 100  # lines kept with each omission
@@ -27,17 +29,26 @@ def assemble(
     grid: Grid, layout: Layout, marks: Sequence[str | None], name: str, options: ReadOptions
 ) -> Table:
     """Uses up the grid. The table's options hold the header and the rows as they were understood."""
-    verdicts = judge_rows(grid, layout, options)
+    judgement = judge_rows(grid, layout, marks, options)
+    verdicts = judgement.verdicts
     kept = verdicts == 0
     count = int(np.count_nonzero(kept))
     omissions = list(_lines_left_out(grid, layout, verdicts, options.last_row))
+    if judgement.overlong.size:
+        beyond = f"Column {grid.width + 1}"
+        omissions.append(_omission("beyond the table's columns", grid.lines[judgement.overlong], beyond))
     rows: Rows = slice(count) if kept[:count].all() else kept
     lines = grid.lines[rows]
     heading = layout.heading
     units = [*heading.units, *[""] * grid.width]
     columns, labels, titles = [], [], unique_names(heading.names, grid.width)
     for index, title in enumerate(titles):
+        if index in layout.aside:
+            noted = [row.line for row in layout.data if row.filled >> index & 1]
+            omissions.append(_omission("a note beside the table", np.array(noted, np.int32), title))
+            continue
         values = grid.values(index) if grid.has_values[index] else None
+        limits = stated_limits(_specified(grid, layout, judgement.specifications, index))
         if values is not None:
             values[:count] = values[rows]  # in place, so that the numbers are held once
             values = values[:count]
@@ -52,8 +63,12 @@ def assemble(
             if details is not None:
                 _apply_mark(details["second"], details["code"].astype(np.int32), marks[index], lines, options)
             seen, unit = _observations(values, codes, texts, details)
-            columns.append(Column(title, seen, units[index] or layout.spelling.units.get(index, unit)))
             omissions += _cells_left_out(title, seen.low, codes, texts, lines)
+            omissions += _remove_codes(title, seen, lines, options.missing_code)
+            if not (np.isnan(seen.low[0]) and seen.missing.all()):
+                columns.append(
+                    Column(title, seen, units[index] or layout.spelling.units.get(index, unit), limits)
+                )
         elif index in grid.dropped or index in grid.crowded:
             omissions.append(_omission(f"text with over {MAX_LEVELS:,} different values", lines, title))
         elif codes is not None and codes.max(initial=0) > 0:
@@ -93,14 +108,39 @@ def _lines_left_out(
         yield Omission("after the last row", after, tuple(range(last_row + 1, grid.next_line)[:_LISTED]))
 
 
+def _specified(
+    grid: Grid, layout: Layout, rows: list[tuple[str, int]], column: int
+) -> Iterator[tuple[str, float | str]]:
+    """The label and the column's cell, for each row that may be a specification, even above the header."""
+    for above in layout.rows[max(layout.body.start - 20, 0) : layout.body.start]:
+        if above.line < layout.heading.first_row and above.words and len(above.cells) == layout.width > 2:
+            yield above.text((above.words & -above.words).bit_length() - 1), above.text(column)
+    for label, row in rows if grid.has_values[column] else ():
+        yield label, grid.text(column, row) or float(grid.values(column)[row])
+
+
+def _remove_codes(
+    title: str, seen: Observations, lines: NDArray[np.int32], option: str | None
+) -> Iterator[Omission]:
+    exact = seen.low if seen.high is None else np.where(seen.low == seen.high, seen.low, np.nan)
+    codes = codes_among(exact, option)
+    if codes and (coded := np.isin(exact, codes)).any():
+        yield _omission(
+            CODE_REASON, lines[coded], title, [f"{code:.15g}" for code in np.unique(exact[coded])]
+        )
+        seen.low[coded] = np.nan
+        if seen.high is not None:
+            seen.high[coded] = np.nan
+
+
 def _is_numeric(values: NDArray[np.float64], codes: NDArray[np.int32] | None, texts: list[str]) -> bool:
     """Numbers outnumber the words, or are more varied than they are, as beside a repeated "not measured"."""
     if codes is None or len(texts) == 1:
         return bool(values.size) and (not np.isnan(values[0]) or not np.isnan(values).all())
     numbers = len(values) - int(np.count_nonzero(np.isnan(values)))
     counts = np.bincount(codes[codes > 0], minlength=len(texts)).tolist()
-    words = [count for text, count in zip(texts, counts, strict=True) if count and not gap_reason(text)]
-    if numbers >= sum(words):
+    words = {text: count for text, count in zip(texts, counts, strict=True) if count and not gap_reason(text)}
+    if numbers >= sum(words.values()) or set(words) <= GAP_LETTERS:
         return numbers > 0
     return len(np.unique(values[~np.isnan(values)][:100_000])) > len(words)
 

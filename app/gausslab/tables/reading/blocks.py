@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gausslab.tables.reading.decimal_marks import Forms, no_forms
+from gausslab.tables.reading.durations import parse_duration
 from gausslab.tables.reading.layout.rows import Spelling
 from gausslab.tables.reading.numerals import Cell, Form, parse_number
 from gausslab.tables.reading.splitting import Record
@@ -33,6 +34,7 @@ class State(IntEnum):
     NOTE = 2  # a short line without numbers
     LONG = 3  # more cells than the table has columns
     SHORT = 4  # set out with spaces, and which cell is missing cannot be told
+    EXTRA = 5  # just one cell more than the table has columns
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def read_cells(cells: Iterable[Cell], column: int, plan: Plan, times: Iterable[i
     texts: dict[str, int] = {}
     statements: dict[int, Statement] = {}
     unit, refused = plan.spelling.units.get(column), plan.refused
-    stating = column not in plan.spelling.labels
+    stating, timed = column not in plan.spelling.labels, column in plan.spelling.durations
     for cell, count in zip(cells, times, strict=False):
         value, code = nan, 0
         if not isinstance(cell, str) and isfinite(cell):
@@ -91,6 +93,8 @@ def read_cells(cells: Iterable[Cell], column: int, plan: Plan, times: Iterable[i
             number = parse_number(text)
             if number is None and unit:
                 number = parse_number(without_unit(text, unit))
+            if number is None and timed and (seconds := parse_duration(text)) is not None:
+                number = seconds, Form.SILENT
             if number is None and stating:
                 statement = parse_statement(without_unit(text, unit))
                 if statement and refused not in (statement.first[1], statement.second[1]):
@@ -146,7 +150,7 @@ def _state(cells: Sequence[Cell], has_number: bool, plan: Plan) -> State:
         return State.EMPTY
     beyond = [text for text in texts[plan.width :] if text]
     if beyond and not beyond[0].startswith("#"):
-        return State.LONG
+        return State.EXTRA if len(beyond) == 1 and has_number else State.LONG
     if len(cells) >= plan.width:
         return State.ROW
     if not has_number:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from gausslab.memory import reuse_freed_memory
 from gausslab.tables.reading.blocks import DETAIL, OPEN, Block, Details, Plan, State, Texts, read_cells
 from gausslab.tables.reading.decimal_marks import Forms, no_forms
-from gausslab.tables.reading.numerals import Form
+from gausslab.tables.reading.numerals import Form, parse_number
 from gausslab.tables.reading.shapes import read_alike
 from gausslab.tables.reading.splitting import Dialect
 from gausslab.tables.reading.text import count_bytes, subdivide
@@ -135,7 +135,7 @@ class Bulk:
         odd.update(np.flatnonzero(np.isinf(values).any(axis=1)).tolist())
         for column in odd:
             cells = frame[column]
-            if column not in self.dtypes and cells.dtype == "str":
+            if column not in self.dtypes and cells.dtype == "str" and _are_mostly_numbers(cells):
                 values[column] = self._plain_numbers(cells.to_numpy(object, na_value="").tolist())
                 numeric.append(column)
             rest = ~np.isfinite(values[column])
@@ -171,6 +171,11 @@ class Bulk:
             marks = ink & ~np.concatenate(([False], ink[:-1]))
         cells = np.add.reduceat(marks, starts, dtype=np.int32) + (self.dialect.separator != " ")
         return cells, np.logical_or.reduceat(ink & (data != ord('"')), starts)
+
+
+def _are_mostly_numbers(cells: "pd.Series[str]") -> bool:
+    some = cells.iloc[:: len(cells) // 20 + 1].dropna().tolist()
+    return sum(parse_number(cell) is not None for cell in some) * 2 >= len(some)
 
 
 def _read_distinct(

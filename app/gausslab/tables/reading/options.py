@@ -4,8 +4,9 @@ import codecs
 from dataclasses import replace
 
 from gausslab.errors import InputError
+from gausslab.tables.reading.codes import parse_codes
 from gausslab.tables.reading.problems import excerpt
-from gausslab.tables.table import DECIMALS, ONE_COLUMN, SEPARATORS, ReadOptions
+from gausslab.tables.table import DECIMALS, FREE_LIST, ONE_COLUMN, SEPARATORS, ReadOptions
 
 _SEPARATOR_WORDS = SEPARATORS | {"\\t": "\t", "pipe": "|", "whitespace": " ", "colon": ":"}
 _DECIMAL_WORDS = DECIMALS | {"dot": ".", "period": "."}
@@ -23,6 +24,7 @@ def checked(options: ReadOptions) -> ReadOptions:
             raise InputError(f"The {label} row (line {line}) must come after the header (line {header}).")
     if first and last and last < first:
         raise InputError(f"The last row (line {last}) comes before the first row (line {first}).")
+    parse_codes(options.missing_code)
     if options.encoding is not None:
         _check_encoding(options.encoding)
     return replace(options, separator=_separator(options.separator), decimal=_decimal(options.decimal))
@@ -41,13 +43,13 @@ def _check_encoding(name: str) -> None:
 def _separator(given: str | None) -> str | None:
     if given is None:
         return None
-    if given.lower() == ONE_COLUMN:
-        return ONE_COLUMN
+    if given.lower() in (ONE_COLUMN, FREE_LIST):
+        return given.lower()
     mark = _SEPARATOR_WORDS.get(given.lower().removesuffix("s"), given)
     if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0.+-':
         raise InputError(
             f'"{excerpt(given)}" cannot be the separator. '
-            "Give tab, comma, semicolon, space, none or one punctuation mark that is no part of a number."
+            "Give tab, comma, semicolon, space, none, list or one punctuation mark that is no part of a number."
         )
     return mark
 

@@ -34,7 +34,8 @@ def check_size(size: int, name: str) -> None:
 def check_width(width: int) -> None:
     if width > MAX_COLUMNS:
         raise InputError(
-            f"The table has {width:,} columns; the limit is {MAX_COLUMNS:,}. Put one observation in each row."
+            f"The table has {width:,} columns; the limit is {MAX_COLUMNS:,}. "
+            "If each row is a variable, say so (--transpose)."
         )
 
 

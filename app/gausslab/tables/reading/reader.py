@@ -1,6 +1,7 @@
 """The way in: any supported file, or pasted bytes, to a Table."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -20,17 +21,19 @@ from gausslab.tables.table import AUTOMATIC, Glimpse, Kind, ReadOptions, Table
 
 _GLIMPSE_LINES, _GLIMPSE_COLUMNS, _GLIMPSE_LETTERS = 2_000, 50, 500
 _KINDS: dict[bytes, Kind] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"\x93NUMPY": "array"}
+_COMPRESSED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"Rar!")
 _FOREIGN: dict[bytes | tuple[bytes, ...], str] = {
     b"%PDF": "a PDF document",
     (b"\x89PNG", b"\xff\xd8\xff"): "a picture",
-    b"\x1f\x8b": "a compressed file",
     b"PAR1": "a Parquet file",
     b"\x89HDF": "an HDF5 file",
     b"MATLAB 5": "a MATLAB file",
     b"SQLite format": "a database",
-    (b'{"', b'[{"', b"{\n", b"[\n  {"): "a JSON file",
-    b"<?xml": "an XML file",
-    (b"<!DOCTYPE", b"<html"): "a web page",
+}
+_MARKUP = {
+    re.compile(r'(?:\[\s*)*\{\s*"|\[\s*\n\s*\[\s*\n'): "a JSON file",
+    re.compile(r"<(?:!doctype html|html|table)", re.I): "a web page",
+    re.compile(r"<\?xml|<!--|<[A-Za-z][\w:.-]*(?:\s[^<>]*)?>\s*<[A-Za-z]"): "an XML file",
 }
 
 
@@ -95,6 +98,16 @@ def source_name(source: Path | bytes) -> str:
     return "Pasted data" if isinstance(source, bytes) else excerpt(source.name or str(source), 255)
 
 
+def _refuse_foreign(start: bytes, name: str) -> None:
+    if start.startswith(_COMPRESSED):
+        raise InputError(f"{name} is a compressed file. Unpack it first.")
+    letters = start.decode("ascii", "ignore").replace("\0", "").replace("\r", "").lstrip()
+    kinds = [what for magic, what in _FOREIGN.items() if start.startswith(magic)]
+    kinds += [what for pattern, what in _MARKUP.items() if pattern.match(letters)]
+    if kinds:
+        raise InputError(f"{name} is {kinds[0]}. Save the table as CSV, .xlsx, .ods or .npy.")
+
+
 @contextmanager
 def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Kind]]:
     try:
@@ -105,9 +118,7 @@ def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Ki
             file.seek(0)
             start = file.read(1000)
             file.seek(0)
-            for magic, what in _FOREIGN.items():
-                if start.startswith(magic):
-                    raise InputError(f"{name} is {what}. Save the table as CSV, .xlsx, .ods or .npy.")
+            _refuse_foreign(start, name)
             kind = next((kind for magic, kind in _KINDS.items() if start.startswith(magic)), None)
             if kind is None and is_binary(start):
                 raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")

@@ -28,6 +28,7 @@ from python_calamine import (
 
 from gausslab.errors import InputError
 from gausslab.tables.reading import extents
+from gausslab.tables.reading.durations import spell_duration
 from gausslab.tables.reading.extents import Extent, Merge, Pause
 from gausslab.tables.reading.numerals import Cell
 from gausslab.tables.reading.problems import MAX_COLUMNS, MAX_SHEET_CELLS, check_size, excerpt
@@ -54,7 +55,29 @@ class Sheet:
         return self.cells.total_height + 1
 
     def rows(self) -> Iterator[Record]:
-        """The rows, numbered as the spreadsheet numbers them. An empty one has no cells."""
+        """The rows, numbered as the spreadsheet numbers them. An empty one has no cells.
+
+        A merged cell fills its rows, and a number its columns too. A title stays in its first column.
+        """
+        starts: dict[int, list[Merge]] = {}
+        for merge in self.merges:
+            starts.setdefault(merge[0][0] + 1, []).append(merge)
+        offset = self.cells.start[1] if self.cells.start else 0
+        filling: list[tuple[int, int, Cell]] = []  # the last line, the column and the cell
+        for line, cells in self._own_rows():
+            if cells and (filling or line in starts):
+                cells = list(cells)
+                for (_, left), (bottom, right) in starts.get(line, ()):
+                    if 0 <= left - offset < len(cells):
+                        cell = cells[left - offset]
+                        last = left if isinstance(cell, str) else min(right, offset + len(cells) - 1)
+                        filling += [(bottom + 1, column - offset, cell) for column in range(left, last + 1)]
+                filling = [each for each in filling if each[0] >= line and each[1] < len(cells)]
+                for _, column, cell in filling:
+                    cells[column] = cell if cells[column] == "" else cells[column]
+            yield line, cells
+
+    def _own_rows(self) -> Iterator[Record]:
         if self.cells.start is None:
             return
         rows: Iterator[Sequence[object]] = self.cells.iter_rows(preserve_errors=True)
@@ -172,4 +195,6 @@ def _cell(value: object) -> Cell:
         return str(value).upper()
     if isinstance(value, int):
         return float(value)
+    if isinstance(value, datetime.timedelta) and value.days >= 0:
+        return spell_duration(value.total_seconds())
     return value.isoformat(" ") if isinstance(value, datetime.datetime) else str(value)

@@ -11,6 +11,10 @@ from gausslab.tables.table import ONE_COLUMN
 
 Record = tuple[int, Sequence[Cell]]  # a line number and the cells of the row that starts there
 
+_DATE = r"\d{1,4}[-/.](?:\d\d?|[A-Z][a-z]{2})[-/.]\d{1,4}"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M|Z| UTC|[-+]\d\d:?\d\d| [-+][01]\d[03]0\b)?"
+STAMP = rf"\[?(?>{_DATE}[ T_]+{_TIME}|{_DATE}|{_TIME})\]?"
+_JOINED_STAMP = re.compile(rf"^({STAMP})(?: *->|:| -(?= ))? +(?=[-+]?\.?\d)", re.M)
 _TOKEN = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 _NAME_AND_UNIT = re.compile(r"[^ \t]+(?: [(\[][^)\]]*[)\]])?")
@@ -21,11 +25,16 @@ class Dialect:
     separator: str
     width: int = 0  # of a table set out with spaces
     spans: tuple[tuple[int, int], ...] = ()  # the characters that each column covers, if they line up
+    stamped: bool = False  # only a space parts the time stamp from the first value
 
     @property
     def delimiter(self) -> str:
         """The separator as a character; for one column, a character that text does not hold."""
         return "\x1f" if self.separator == ONE_COLUMN else self.separator
+
+    def prepared(self, text: str) -> str:
+        """The lines with a separator after each joined time stamp, as `split` needs them."""
+        return _JOINED_STAMP.sub(lambda match: match[1] + self.delimiter, text) if self.stamped else text
 
     def split(self, lines: Sequence[str], first_line: int) -> Iterator[Record]:
         index = 0
@@ -80,6 +89,10 @@ class Dialect:
                 return None
             cells[under[0]] = f"{cells[under[0]]} {token[0]}".lstrip()
         return None if any(map(_holds_several_numbers, cells)) else cells
+
+
+def has_joined_stamps(lines: Sequence[str]) -> bool:
+    return sum(bool(_JOINED_STAMP.match(line)) for line in lines) * 2 > sum(map(bool, lines))
 
 
 def aligned_spans(lines: Sequence[str]) -> tuple[tuple[int, int], ...]:

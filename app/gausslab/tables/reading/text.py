@@ -1,6 +1,7 @@
 """A text file as UTF-8 pieces that end where a row ends."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -10,6 +11,8 @@ from gausslab.errors import InputError
 from gausslab.tables.reading.problems import MAX_LINE_BYTES, AmbiguousError
 
 MAX_CELL_LINES = 100  # a quote that stays open for longer is a stray one
+# A power cut leaves zero bytes in a log. If the next row follows them at once, what they follow was cut short.
+_TORN = re.compile(rb"(?<![^\r\n])([^\r\n\0]*+)\0{4,}+(?=[^\r\n])")
 _ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -26,9 +29,26 @@ class Text:
         self.file, self.size = file, size
         self.encoding = encoding or "UTF-8"
         self._settled = encoding is not None
+        self._has_zeros = False
+
+    def torn_lines(self) -> list[int]:
+        """The lines whose start was left out by the pieces read so far."""
+        lines = (
+            (line for piece in self._rows(1 << 20, 1) for line in piece.splitlines())
+            if self._has_zeros
+            else ()
+        )
+        return [number for number, line in enumerate(lines, 1) if (torn := _TORN.match(line)) and torn[1]]
 
     def pieces(self, piece_bytes: int, first_line: int = 1) -> Iterator[bytes]:
         """Whole rows, about `piece_bytes` at a time, from `first_line` on."""
+        for piece in self._rows(piece_bytes, first_line):
+            if b"\0" in piece:
+                self._has_zeros, piece = True, _TORN.sub(b"", piece).replace(b"\0", b"")
+            if piece:
+                yield piece
+
+    def _rows(self, piece_bytes: int, first_line: int) -> Iterator[bytes]:
         to_skip, rest = first_line - 1, b""
         for chunk, last in self._chunks(piece_bytes):
             cut = len(chunk) if last else _last_line_end(chunk)
@@ -107,10 +127,8 @@ def _outside_quotes(piece: bytes) -> int:
 
 def is_binary(start: bytes) -> bool:
     """Control characters are rare in text, except as halves of UTF-16 letters."""
-    return (
-        not _is_wide(start)
-        and sum(byte < 8 or 13 < byte < 26 for byte in start.rstrip(b"\0")) > 2 + len(start) / 50
-    )
+    written = re.sub(rb"\0{4,}", b"", start) if b"\n" in start or b"\r" in start else start.rstrip(b"\0")
+    return not _is_wide(start) and sum(byte < 8 or 13 < byte < 26 for byte in written) > 2 + len(written) / 50
 
 
 def _is_wide(raw: bytes) -> bool:

@@ -8,6 +8,7 @@ from gausslab.tables.reading.statements import Says, Statement, is_undetected, p
 # Missing in any column. Other ways to mark a gap could be a group's name, so they count only among numbers.
 MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "-nan", "NULL", "null", "<NA>"})
 MISSING_REASON = "empty or marked as missing"
+GAP_LETTERS = frozenset({"M", "MM", "m", "T", "X", "x", "ns", "NR", "NM"})  # as weather records mark gaps
 
 _GAP = re.compile(r"[-–—?*.…]{1,3}|n[./]?a\.?|nan|nat|null|nil|none|missing|unknown|no data|k\.a\.|\\N", re.I)
 _ERROR = re.compile(r"#(?:[A-ZÀ-Ü/0_ ¡¿]{3,}[!?]|N/[AD]|NV|N/B|#{2,}|ERROR)|Err:\d+|(?i:err|error)")
@@ -26,8 +27,9 @@ _SYMBOL = (
     r"|(?:second|minute|hour|day|week|month|year|degree|(?:milli|centi|kilo)?(?:gram|metre|meter))s?"
     r"|inch|inches|volts?|percent|counts?|units?|no\.|a\.u\.)(?:\^?-?[23]|[²³]|\^-1|⁻[¹²³])?"
 )
-_UNIT = re.compile(rf"{_SYMBOL}(?:[/·*]{_SYMBOL})*|1/{_SYMBOL}")
-_QUANTITY = re.compile(rf"([-+−(]?)([$€£¥₹]) ?(.*\d\)?)|(.*?\d\)?)\s?({_UNIT.pattern})")
+UNIT = rf"{_SYMBOL}(?:[/·*]{_SYMBOL})*|1/{_SYMBOL}"
+_UNIT = re.compile(UNIT)
+_QUANTITY = re.compile(rf"([-+−(]?)([$€£¥₹]) ?(.*\d\)?)|(.*?\d\)?)\s?({UNIT})")
 
 _SUMMARY = r"(?:grand |overall |column |sample )?(?:{})(?: values?| of .+| all)?(?: ?\(.*\))? ?[:=.]?"
 _TOTAL = re.compile(
@@ -38,8 +40,12 @@ _TOTAL = re.compile(
     ),
     re.I,
 )
+_GROUP_TOTAL = re.compile(r"\b(?:(?:sub-?)?total|sum|average|mean|ergebnis|summe)\b", re.I)
 _STATISTIC = re.compile(
-    _SUMMARY.format(r"min|max|minimum|maximum|n|count|range|sd|s\.d|std|se|sem|var|cv|rsd|mode|media|all"),
+    _SUMMARY.format(
+        r"min|max|minimum|maximum|n|count|range|sd|s\.d|std|se|sem|var|%? ?(?:cv|rsd) ?%?|mode|media|all"
+        r"|[cp]p[kmlu]?|sigma|σ|x-?bar|x̄|iqr|q[13]|[257][05]%|skew(?:ness)?|kurtosis|(?:std\.?|standard) err(?:or)?"
+    ),
     re.I,
 )
 
@@ -108,6 +114,10 @@ def is_total(text: str) -> bool:
 
 def is_subtotal(text: str) -> bool:
     return text.lower() in ("subtotal", "sub-total", "sub total")
+
+
+def mentions_total(text: str) -> bool:
+    return is_total(text) or bool(_GROUP_TOTAL.search(text))
 
 
 def is_statistic(text: str) -> bool:

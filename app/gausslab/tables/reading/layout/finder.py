@@ -3,11 +3,10 @@
 The one rule: a table is the weightiest run of rows that have their numbers in the same columns.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gausslab.tables.reading.layout.rows import Row, columns_in
+from gausslab.tables.reading.layout.rows import Row, columns_in, usual_columns
 from gausslab.tables.reading.words import is_setting
 
 _PATIENCE = 3  # rows in succession that may fail to fit before the table is over
@@ -25,6 +24,7 @@ class Body:
     weight: float = 0.0
     headed: bool = False
     labels: frozenset[str] = frozenset()  # the words of its rows
+    first_line: int = 0  # the first line with cells over both its labels and its numbers
 
     def is_clean(self, row: Row) -> bool:
         return (
@@ -36,7 +36,9 @@ class Body:
 
     def is_heading(self, row: Row) -> bool:
         """Words over the numbers, and a name for most columns; row names need none."""
-        if self.is_labelled(row) or (len(row.cells) == 2 and row.text(0)[-1:] == ":" != row.text(1)[-1:]):
+        if (self.is_labelled(row) and not self._only_names(row)) or (
+            len(row.cells) == 2 and row.text(0)[-1:] == ":" != row.text(1)[-1:]
+        ):
             return False
         if row.comment and (row.numbers or is_setting(row.text(0))):
             return False
@@ -49,9 +51,13 @@ class Body:
         wordy = (words & self.numbers).bit_count() > (row.numbers & self.numbers).bit_count()
         return wordy and (covered & named).bit_count() * 2 > named.bit_count()
 
+    def _only_names(self, row: Row) -> bool:
+        """The first line is a header even if one of its names recurs among the labels."""
+        return row.line == self.first_line and row.words & ~row.echoes & self.numbers == self.numbers
+
     def is_gappy(self, row: Row) -> bool:
         """An empty line, or a row of the table whose numbers are all missing."""
-        strange = 0 if self.is_labelled(row) else row.words & ~row.echoes
+        strange = 0 if self.is_labelled(row) and not self._only_names(row) else row.words & ~row.echoes
         foreign = strange & self.numbers or row.numbers & (self.numbers | self.words)
         return not row.filled or (len(row.cells) == self.width and not foreign)
 
@@ -108,23 +114,15 @@ def _runs(rows: Sequence[Row], floor: int) -> Iterator[list[int]]:
         yield run
 
 
-def _usual(masks: list[int]) -> int:
-    """The columns that are in at least half as many masks as the commonest column is."""
-    counts: Counter[int] = Counter()
-    for mask, times in Counter(masks).items():
-        counts.update(dict.fromkeys(columns_in(mask), times))
-    most = max(counts.values(), default=0)
-    return sum(1 << column for column, count in counts.items() if count * 2 >= most)
-
-
 def _grow(rows: Sequence[Row], seed: list[int], floor: int) -> Body:
     body = Body(seed[0], seed[-1] + 1, len(rows[seed[0]].cells), 0, 0)
     for _ in range(2):  # the seed may be the odd rows of a larger table
         members = [row for row in rows[body.start : body.stop] if row.numbers and not row.comment]
-        numbers = _usual([row.numbers for row in members])
-        words = _usual([row.words | row.numbers for row in members]) & ~numbers
+        numbers = usual_columns([row.numbers for row in members])
+        words = usual_columns([row.words | row.numbers for row in members]) & ~numbers
         labels = frozenset(row.text(column) for column in columns_in(words) for row in members)
-        body = replace(body, numbers=numbers, words=words, labels=labels)
+        full = (row.line for row in rows[: body.start] if row.filled & words and row.filled & numbers)
+        body = replace(body, numbers=numbers, words=words, labels=labels, first_line=next(full, 0))
         body = replace(body, start=_top(rows, body, floor))
         above = next((row for row in reversed(rows[: body.start]) if not body.is_gappy(row)), None)
         body = replace(body, headed=above is not None and body.is_heading(above))

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from gausslab.tables.reading.layout.finder import Body, is_alike
 from gausslab.tables.reading.layout.rows import Row, columns_in
+from gausslab.tables.reading.splitting import STAMP
 from gausslab.tables.reading.words import is_unit
 from gausslab.tables.table import ReadOptions
 
@@ -145,7 +146,7 @@ def _is_numeric_header(rows: Sequence[Row], body: Body) -> bool:
     rest = [row for row in rows[body.start + 1 : body.stop] if body.is_clean(row)][:200]
     if not body.is_clean(first) or len(rest) < 2:
         return False
-    names, outside, fractional = [], True, True
+    names, outside, far, fractional = [], True, True, True
     for column in columns_in(first.numbers)[:20]:
         name = first.value(column)
         values = [value for row in rest if (value := row.value(column)) is not None]
@@ -154,13 +155,28 @@ def _is_numeric_header(rows: Sequence[Row], body: Body) -> bool:
         names.append(name)
         reach = max(values) - min(values)
         outside &= not min(values) - reach <= name <= max(values) + reach
+        far &= not is_alike(name, rest, column) or bool(first.words and not reach)
         fractional &= first.text(column).isdigit() and sum(v % 1 != 0 for v in values) * 2 > len(values)
     counting = names == list(range(len(names)))
     if not first.filled & 1 and all(row.filled & 1 for row in rest):
         return outside or counting
     years = all(1800 <= name <= 2200 and name % 1 == 0 for name in names)
     rising = all(low < high for low, high in pairwise(names))
-    return len(names) > 1 and ((years and rising and (outside or fractional)) or (counting and fractional))
+    steps = {round(later - earlier, 6) for earlier, later in pairwise(names)}
+    # Wavelengths or a plate's columns run evenly, or at least in one direction, as the rows below do not.
+    even = len(names) > 2 and len(steps) == 1 and steps != {0}
+    ordered = rising or all(step < 0 for step in steps)
+    disordered = sum(not _is_ordered(row, first) for row in rest) * 2 > len(rest)
+    axis = (even and (fractional or (outside and len(names) > 3))) or (
+        ordered and outside and far and (fractional or (len(names) > 3 and disordered))
+    )
+    dated = years and rising and (outside or fractional or (far and bool(first.words)))
+    return len(names) > 1 and (axis or dated or (counting and fractional))
+
+
+def _is_ordered(row: Row, like: Row) -> bool:
+    values = [value for column in columns_in(like.numbers)[:20] if (value := row.value(column)) is not None]
+    return values in (sorted(values), sorted(values, reverse=True))
 
 
 def _has_row_names(data: Sequence[Row]) -> bool:
@@ -174,11 +190,15 @@ def _has_row_names(data: Sequence[Row]) -> bool:
     return len(set(firsts)) == len(firsts) and not any(row.numbers & 1 for row in data)
 
 
+def _has_stamps(data: Sequence[Row]) -> bool:
+    return all(re.fullmatch(STAMP, row.text(0)) for row in data[:5] if row.filled)
+
+
 def _row_name_shift(header: Row, data: Sequence[Row], body: Body) -> int:
     """1 if the header lacks its first name: that of the row names, or of a date split from its time."""
     last_is_used = (body.numbers | body.words) >> (body.width - 1) & 1
     lacks_one = len(header.cells) == body.width - 1 and last_is_used
-    return int(lacks_one and (body.words & 3 == 3 or _has_row_names(data)))
+    return int(lacks_one and (body.words & 3 == 3 or _has_stamps(data) or _has_row_names(data)))
 
 
 def _needs_groups(names: Sequence[str], body: Body) -> bool:
@@ -207,7 +227,10 @@ def _qualified(names: list[str], units: list[str], groups: list[list[str]]) -> l
     for level in levels:
         counts = Counter(zip(names, units, strict=False))
         if any(count > 1 or not name for (name, _), count in counts.items()):
-            names = [f"{group} {name}".strip() for group, name in zip([*level, ""], names, strict=False)]
+            names = [
+                name if group == name else f"{group} {name}".strip()
+                for group, name in zip([*level, ""], names, strict=False)
+            ]
     repeats = Counter(names)
     return [
         f"{name} ({unit})" if name and unit and repeats[name] > 1 else name

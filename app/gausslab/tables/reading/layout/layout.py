@@ -1,13 +1,17 @@
 """Where a table lies and what heads it, worked out from the first lines."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
 
 from gausslab.errors import InputError
 from gausslab.tables.reading.layout.finder import Body, find_body
 from gausslab.tables.reading.layout.heading import Heading, find_heading
 from gausslab.tables.reading.layout.rows import Row, Spelling, classify
+from gausslab.tables.reading.numerals import parse_number
 from gausslab.tables.reading.problems import MAX_COLUMNS, check_width
 from gausslab.tables.reading.splitting import Dialect, Record
 from gausslab.tables.table import ReadOptions
@@ -27,6 +31,21 @@ class Layout:
         """The sampled rows of the body that hold numbers."""
         rows = self.rows[self.body.start : self.body.stop]
         return [row for row in rows if row.numbers and not row.comment and row.line >= self.heading.first_row]
+
+    @cached_property
+    def aside(self) -> frozenset[int]:
+        """Columns of settings or notes beside the table: a short, unnamed list beyond an empty column."""
+        data, names = self.data, [*self.heading.names, *[""] * self.width]
+        used = reduce(or_, (row.filled for row in data), 0)
+        aside: set[int] = set()
+        for run in re.finditer("1+", f"{used:b}"[::-1]):
+            mask = (1 << run.end()) - (1 << run.start())
+            rows = [row for row in data if row.filled & mask]
+            unnamed = all(not name or parse_number(name) for name in names[run.start() + 1 : run.end()])
+            listed = len(run[0]) > 1 and sum(row.words >> run.start() & 1 for row in rows) * 2 > len(rows)
+            if unnamed and listed and len(rows) < 0.8 * len(data) and self.body.numbers & ~mask:
+                aside.update(range(*run.span()))
+        return frozenset(aside)
 
     @property
     def separator(self) -> str | None:

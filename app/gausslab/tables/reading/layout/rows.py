@@ -1,10 +1,12 @@
 """The kinds of cell in the sampled rows. Sets of columns are integers, with bit j for column j."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from gausslab.tables.reading.durations import duration_unit, parse_duration
 from gausslab.tables.reading.numerals import Cell, Form, cell_text, parse_number
 from gausslab.tables.reading.splitting import Record
 from gausslab.tables.reading.statements import Says, Statement, are_bands, names_labels, parse_statement
@@ -36,8 +38,10 @@ class Row:
         return cell_text(self.cells[column]) if column < len(self.cells) else ""
 
     def value(self, column: int) -> float | None:
-        statement = any_statement(self.text(column)) if self.numbers >> column & 1 else None
-        return statement.first[0] if statement else None
+        if not self.numbers >> column & 1:
+            return None
+        statement = any_statement(self.text(column))
+        return statement.first[0] if statement else parse_duration(self.text(column))
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,16 @@ class Spelling:
 
     units: dict[int, str]  # of columns written like "12.5 mm"
     labels: frozenset[int] = frozenset()  # columns whose ranges and bounds are labels
+    durations: frozenset[int] = frozenset()  # columns written like 1:20.35
+
+
+def usual_columns(masks: list[int]) -> int:
+    """The columns that are in at least half as many masks as the commonest column is."""
+    counts: Counter[int] = Counter()
+    for mask, times in Counter(masks).items():
+        counts.update(dict.fromkeys(columns_in(mask), times))
+    most = max(counts.values(), default=0)
+    return sum(1 << column for column, count in counts.items() if count * 2 >= most)
 
 
 def columns_in(mask: int) -> list[int]:
@@ -56,12 +70,13 @@ def classify(records: Sequence[Record]) -> tuple[list[Row], Spelling]:
     rows = [_classify(line, cells) for line, cells in records]
     units = _find_units(rows)
     labels = _admit_statements(rows, units)
+    durations = _admit_durations(rows)
     for index, (upper, lower) in enumerate(pairwise(rows)):
         same = [c for c in columns_in(upper.words & lower.words) if upper.cells[c] == lower.cells[c]]
         if echoes := sum(1 << column for column in same):
             rows[index] = replace(rows[index], echoes=rows[index].echoes | echoes)
             rows[index + 1] = replace(lower, echoes=echoes)
-    return rows, Spelling(units, labels)
+    return rows, Spelling(units | durations, labels, frozenset(durations))
 
 
 def _classify(line: int, cells: Sequence[Cell]) -> Row:
@@ -132,6 +147,45 @@ def _admit_statements(rows: list[Row], units: dict[int, str]) -> frozenset[int]:
     return labels
 
 
+def _admit_durations(rows: list[Row]) -> dict[int, str]:
+    """The unit of each column of durations. Its cells become numbers."""
+    columns: dict[int, list[int]] = {}
+    for index, column, text in _words(rows):
+        if ":" in text and parse_duration(text) is not None:
+            columns.setdefault(column, []).append(index)
+    units = {}
+    for column, indexes in columns.items():
+        stretch, own = rows[indexes[0] : indexes[-1] + 1], [rows[index] for index in indexes]
+        among_numbers = sum(row.numbers >> column & 1 for row in stretch) * 4 > len(own)  # 59.80, 1:00.25
+        if len(own) < 2 or len(own) * 2 <= sum(row.words >> column & 1 for row in stretch):
+            continue
+        others = columns_in(usual_columns([row.numbers for row in own]) & ~(1 << column))
+        # A separator that leaves digits in other words has split the line wrongly.
+        spare = any(
+            row.words.bit_count() > 1 and re.search(r"\d[.,]\d", " ".join(map(str, row.cells[column + 1 :])))
+            for row in own
+        )
+        alone = len(columns) == 1 and not spare and all(_only_counts(own, other, column) for other in others)
+        name, texts = _name_above(rows, indexes[0], column), [row.text(column) for row in own]
+        if unit := duration_unit(name, texts, alone or among_numbers):
+            units[column] = unit
+    for column in units:
+        for index in columns[column]:
+            _count_as_number(rows, index, column)
+    return units
+
+
+def _only_counts(rows: Sequence[Row], column: int, timed: int) -> bool:
+    """Whether the column numbers the rows or, standing before the `timed` one, holds lanes, bibs or the like."""
+    values = [value for row in rows if (value := row.value(column)) is not None]
+    whole = all(value % 1 == 0 for value in values)
+    return whole and (column < timed or all(later == earlier + 1 for earlier, later in pairwise(values)))
+
+
+def _name_above(rows: Sequence[Row], index: int, column: int) -> str:
+    return next((row.text(column) for row in reversed(rows[:index]) if row.words >> column & 1), "")
+
+
 def _names_bands(rows: Sequence[Row], index: int, mask: int) -> bool:
     """Whether the row is a header such as "site, <5, 5-10", with nothing above those cells."""
     row, below = rows[index], rows[index + 1 : index + 2]
@@ -150,12 +204,13 @@ def _are_labels(rows: Sequence[Row], column: int, cells: dict[int, Statement], a
     top = min(cells)
     while top and rows[top - 1].numbers >> column & 1:
         top -= 1
-    name = next((text for row in reversed(rows[:top]) if (text := row.text(column))), "")
     stretch = rows[top : max(cells) + 20]
     numbers = [value for row in stretch if (value := row.value(column)) is not None]
     words = sum(row.words >> column & 1 for row in stretch) - len(cells)
     ranges = sum(statement.says is Says.BETWEEN for statement in cells.values())
-    if words > len(cells) + len(numbers) or (ranges > len(numbers) and names_labels(name)):
+    if words > len(cells) + len(numbers) or (
+        ranges > len(numbers) and names_labels(_name_above(rows, top, column))
+    ):
         return True
     different = {rows[index].text(column): statement for index, statement in cells.items()}
     exact = [Statement(Says.EXACT, (number, Form.SILENT)) for number in set(numbers)]

@@ -8,7 +8,7 @@ from gausslab.tables.reading.layout.finder import weightiest
 from gausslab.tables.reading.layout.layout import Layout, lay_out
 from gausslab.tables.reading.layout.rows import columns_in
 from gausslab.tables.reading.problems import AmbiguousError, excerpt
-from gausslab.tables.reading.splitting import Dialect, aligned_spans
+from gausslab.tables.reading.splitting import Dialect, aligned_spans, has_joined_stamps
 from gausslab.tables.table import ONE_COLUMN, SEPARATORS, ReadOptions
 
 Stretch = tuple[int, Sequence[str]]  # a line number, and the lines from there on
@@ -80,10 +80,15 @@ def _is_open(rivals: dict[str | None, Layout]) -> bool:
 
 def _try(separator: str, sample: Sequence[Stretch], options: ReadOptions) -> Layout | None:
     def attempt(dialect: Dialect) -> Layout | None:
-        records = [record for start, lines in sample for record in dialect.split(lines, start)]
+        records = [
+            record
+            for start, lines in sample
+            for record in dialect.split([*map(dialect.prepared, lines)], start)
+        ]
         return lay_out(records, options, dialect)
 
-    layout = attempt(Dialect(separator))
+    stamped = separator not in (" ", ONE_COLUMN) and has_joined_stamps(sample[-1][1])
+    layout = attempt(Dialect(separator, stamped=stamped))
     if layout is None or separator != " " or layout.body.width == 1:
         return layout
     # Rows with spaces in a label or with a blank cell adjoin the body, and line up with it.

@@ -1,6 +1,7 @@
 """Which of the rows that were read belong to the table, and why each of the others does not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from gausslab.tables.reading.blocks import State
 from gausslab.tables.reading.grid import Grid
+from gausslab.tables.reading.layout.edges import Rows, strangers, subtotals
 from gausslab.tables.reading.layout.layout import Layout
 from gausslab.tables.reading.layout.rows import columns_in
 from gausslab.tables.reading.words import (
@@ -15,23 +17,26 @@ from gausslab.tables.reading.words import (
     is_comment,
     is_rule,
     is_sentence,
-    is_statistic,
     is_subtotal,
     is_total,
+    mentions_total,
 )
 from gausslab.tables.table import ReadOptions
 
 Flags = NDArray[np.bool_]
 _SUMMARY_ROWS = 20  # the most that are looked for at the end of a table
+_SUBTOTALS = 5_000  # the most whose sums are checked
 
 
 class Verdict(IntEnum):
     """Continues `State`."""
 
-    COMMENT = 5
-    REPEAT = 6
-    SUMMARY = 7
-    BELOW = 8
+    COMMENT = 6
+    REPEAT = 7
+    SUMMARY = 8
+    BELOW = 9
+    SPECIFICATION = 10
+    STRAY = 11
 
 
 REASONS: dict[int, str] = {
@@ -43,13 +48,22 @@ REASONS: dict[int, str] = {
     Verdict.REPEAT: "the header again",
     Verdict.SUMMARY: "a total or other summary",
     Verdict.BELOW: "below the table",
+    Verdict.SPECIFICATION: "a specification",
+    Verdict.STRAY: "unlike the rows of the table",
 }
 
 
-def judge_rows(grid: Grid, layout: Layout, options: ReadOptions) -> NDArray[np.uint8]:
-    """For each row 0 if it is kept, or else a key of `REASONS`. Overwrites the grid's states."""
+@dataclass(frozen=True)
+class Judgement:
+    verdicts: NDArray[np.uint8]  # for each row 0 if it is kept, or else a key of `REASONS`
+    overlong: NDArray[np.intp]  # the rows that lose one cell beyond the table's columns
+    specifications: list[tuple[str, int]]  # each one's label and row
+
+
+def judge_rows(grid: Grid, layout: Layout, marks: Sequence[str | None], options: ReadOptions) -> Judgement:
+    """Overwrites the grid's states. A first or last row that the user named is not doubted."""
     verdicts = grid.states
-    numeric = [column for column in columns_in(layout.body.numbers) if column < grid.width]
+    numeric = [c for c in columns_in(layout.body.numbers) if c < grid.width and c not in layout.aside]
     spoiled = np.zeros(grid.size, np.uint16)  # how many words stand where numbers should
     for column in set(numeric) & set(grid.coded_columns):
         spoiled += _where(grid, column, lambda text: not gap_reason(text))
@@ -58,15 +72,30 @@ def judge_rows(grid: Grid, layout: Layout, options: ReadOptions) -> NDArray[np.u
         if 0 in grid.coded_columns:
             verdicts[_where(grid, 0, is_rule) & ~grid.has_number & (spoiled > 0)] = State.NOTE
             verdicts[_where(grid, 0, lambda text: is_comment(text, 0 in numeric))] = Verdict.COMMENT
-    if options.last_row is not None and options.last_row < grid.next_line:
-        _trim_subtotals(grid, verdicts[: np.searchsorted(grid.lines, options.last_row)], numeric)
+    overlong = np.flatnonzero(verdicts == State.EXTRA)
+    if overlong.size:  # the extra cell may have pushed the others out of their columns
+        rows = Rows(grid, verdicts, numeric, marks, layout.aside)
+        verdicts[overlong] = State.LONG
+        with np.errstate(all="ignore"):
+            sound = rows.lie_among(overlong, rows.sample, 1e-3).all(axis=0)
+        overlong = overlong[sound & (spoiled[overlong] == 0)]
+        verdicts[overlong] = State.ROW
+    end = judged = grid.size
+    end_is_open = options.last_row is None or options.last_row >= grid.next_line
+    if not end_is_open:
+        judged = int(np.searchsorted(grid.lines, options.last_row or 0))
     elif grid.size:
         end = _next_table(grid, verdicts, spoiled, numeric)
         verdicts[end:] = Verdict.BELOW
-        end = _trim_footer(grid, verdicts[:end], spoiled)
-        _trim_subtotals(grid, verdicts[:end], numeric)
-        _trim_summaries(grid, verdicts[:end], numeric)
-    return verdicts
+        end = judged = _trim_footer(grid, verdicts[:end], spoiled)
+    with np.errstate(all="ignore"):
+        _trim_subtotals(Rows(grid, verdicts[:judged], numeric, marks, layout.aside), numeric, layout.aside)
+        rows = Rows(grid, verdicts[:end], numeric, marks, layout.aside)
+        odd = dict(strangers(rows, top=options.first_row is None, bottom=end_is_open))
+    for row, kind in odd.items():
+        verdicts[row] = Verdict[kind.upper()]
+    specifications = [(rows.label(row), row) for row, kind in odd.items() if kind == "specification"]
+    return Judgement(verdicts, overlong[verdicts[overlong] == State.ROW], specifications)
 
 
 def _where(grid: Grid, column: int, test: Callable[[str], object]) -> Flags:
@@ -80,15 +109,15 @@ def _where(grid: Grid, column: int, test: Callable[[str], object]) -> Flags:
 
 def _repeats(grid: Grid, layout: Layout) -> Flags:
     """Files joined end to end repeat their header."""
-    found = np.zeros(grid.size, np.bool_)
+    repeats = np.zeros(grid.size, np.bool_)
     for row in layout.rows:
         words = [column for column in columns_in(row.words) if column not in grid.dropped][:8]
         if row.line in layout.heading.lines and row.words & layout.body.numbers and words:
             same = _where(grid, words[0], row.text(words[0]).__eq__)
             for column in words[1:] if same.any() else ():
                 same &= _where(grid, column, row.text(column).__eq__)
-            found |= same
-    return found
+            repeats |= same
+    return repeats
 
 
 def _next_table(
@@ -136,8 +165,8 @@ def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.ui
     tail = verdicts[end:]
     wordy = (spoiled[end:size] > 0) & ~grid.has_number[end:size]
     texts = [_texts_in(grid, row) for row in range(end, min(size, end + 1000))]
-    for offset, found in enumerate(texts):  # a spreadsheet pads a footnote to a whole row
-        wordy[offset] |= len(found) == 1 and is_sentence(found[0][1]) and not grid.has_number[end + offset]
+    for offset, cells in enumerate(texts):  # a spreadsheet pads a footnote to a whole row
+        wordy[offset] |= len(cells) == 1 and is_sentence(cells[0][1]) and not grid.has_number[end + offset]
     stops = np.flatnonzero(((tail == State.EMPTY) & any(texts)) | (tail == State.NOTE) | wordy)
     if stops.size:
         end += int(stops[0])
@@ -147,39 +176,18 @@ def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.ui
     return size
 
 
-def _trim_subtotals(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
-    for column in grid.coded_columns:
-        totals = _where(grid, column, is_total if column in numeric else is_subtotal)[: len(verdicts)]
-        labels_next = (totals & ~grid.has_number[: len(verdicts)])[
-            -_SUMMARY_ROWS:-1
-        ]  # "Mean" above its value
-        totals[len(totals) - len(labels_next) :] |= labels_next & (numeric == [column])
-        verdicts[totals & (verdicts == State.ROW)] = Verdict.SUMMARY
-
-
-def _trim_summaries(grid: Grid, verdicts: NDArray[np.uint8], numeric: list[int]) -> None:
-    found: list[tuple[int, str]] = []
-    for row in range(len(verdicts) - 1, max(len(verdicts) - _SUMMARY_ROWS, 0), -1):
-        if verdicts[row] == State.EMPTY:
+def _trim_subtotals(rows: Rows, numeric: list[int], aside: frozenset[int]) -> None:
+    grid, verdicts = rows.grid, rows.verdicts
+    for column in sorted(set(grid.coded_columns) - aside):
+        mentions = _where(grid, column, mentions_total)[: len(verdicts)] & (verdicts == State.ROW)
+        if not mentions.any():
             continue
-        # A label that other rows share names a group, even if it is "mean".
-        labels = [
-            text
-            for column, text in _texts_in(grid, row)[:2]
-            if (is_total(text) or is_statistic(text))
-            and (column in numeric or _alike(grid, column, row).sum() == 1)
-        ]
-        if labels:
-            found.append((row, labels[0]))
-        elif verdicts[row] == State.ROW and grid.has_number[row]:
-            break
-    # Max may be a person's name, unless it stands apart or with other statistics.
-    while (
-        found and not is_total(found[-1][1]) and len(found) < 2 and verdicts[found[-1][0] - 1] != State.EMPTY
-    ):
-        found.pop()
-    for row, _ in found:
-        verdicts[row] = Verdict.SUMMARY
+        for row in subtotals(rows, np.flatnonzero(mentions)[:_SUBTOTALS]):
+            verdicts[row] = Verdict.SUMMARY
+        totals = _where(grid, column, is_total if column in numeric else is_subtotal)[: len(verdicts)]
+        above_value = (totals & ~grid.has_number[: len(verdicts)])[-_SUMMARY_ROWS:-1]  # as "Mean" may stand
+        totals[len(totals) - len(above_value) :] |= above_value & (numeric == [column])
+        verdicts[totals & (verdicts == State.ROW)] = Verdict.SUMMARY
 
 
 def _texts_in(grid: Grid, row: int) -> list[tuple[int, str]]:

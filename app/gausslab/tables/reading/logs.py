@@ -1,0 +1,83 @@
+"""Serial logs whose values carry their own labels: "T:23.4C H:45%", "temp=23.4", or one label a line."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from gausslab.tables.reading.splitting import STAMP, Record
+from gausslab.tables.reading.words import UNIT
+
+_LABEL = r"[^\W\d][\w./-]{0,40}(?: \w[\w./-]{0,40}){0,3}?(?: ?[(\[][^)\]]{1,12}[)\]])?"
+_NUMBER = r"[<>]?[-+−]?(?:\d+(?:\.\d*|,\d+(?![\d.]*[:=]))?|\.\d+)(?:[eE][-+]?\d+)?(?![\d:/-]|\.\d)"
+_UNIT = rf"(?:[*º]C|[*º]F|% ?RH|lux|lx|{UNIT})(?!\w|\s*[:=])"
+_PAIR = re.compile(
+    rf"(?<![\w.])({_LABEL})\s*[:=]\s*(?:({_NUMBER})(?: ?({_UNIT})|([^\W\d]{{1,6}})(?![\w:=]))?|([^\s,;|=]++)(?<!:)(?!\s*[:=]))"
+)
+_BARE = re.compile(rf"({_LABEL})[ \t,;]+({_NUMBER})(?: ?({_UNIT}))?()()")
+_STAMP = re.compile(rf"\s*({STAMP})\s*(?:->|[-:,;>|](?=\s|[^\W\d]))?\s*")
+_TIME, _LEAD = "Time stamp", ""
+
+
+def log_pattern(lines: Sequence[str]) -> re.Pattern[str] | None:
+    """What finds the labelled values, if recurring labels explain most of the lines and their digits."""
+    texts = [_without_stamp(line)[1] for line in lines if len(line) < 2000 and any(map(str.isdigit, line))]
+    marked = [text for text in texts if ":" in text or "=" in text]
+    if len(marked) * 2 > len(texts):
+        pairs = [pair for text in marked for pair in _PAIR.findall(text) if pair[1]]
+        counts = Counter(pair[0] for pair in pairs)
+        explained = sum(_digits(pair[0] + pair[1]) for pair in pairs if counts[pair[0]] > 1)
+        return _PAIR if explained * 2 > sum(map(_digits, texts)) else None
+    if not 6 <= len(texts) == sum(bool(line.strip()) for line in lines):
+        return None
+    labels = [match[1] for text in texts if (match := _BARE.fullmatch(text))]
+    period = len(set(labels))
+    in_turn = len(labels) == len(texts) >= 3 * period > 3 and labels[period:] == labels[:-period]
+    return _BARE if in_turn else None
+
+
+def log_records(lines: Iterable[str], pattern: re.Pattern[str]) -> tuple[list[Record], list[str], list[str]]:
+    """The rows, names and units. A row ends where one of its labels comes again, and has its first line."""
+    parsed = [_values_in(line, pattern) for line in lines]
+    counts = Counter(label for values in parsed for label, _, _ in values or ())
+    names = [label for label, count in counts.items() if count > 1]
+    places, units = {name: place for place, name in enumerate(names)}, [""] * len(names)
+    records: list[Record] = []
+    cells: list[str] = []
+    for line, values in enumerate(parsed, 1):
+        known = [(places[label], text, unit) for label, text, unit in values or () if label in places]
+        own = [place for place, _, _ in known if names[place] not in (_TIME, _LEAD)]
+        if not own:
+            records.append((line, () if values is None else ("text",)))
+            continue
+        if not cells or any(cells[place] for place in own):
+            cells = [""] * len(names)
+            records.append((line, cells))
+        for place, text, unit in known:
+            units[place] = units[place] or unit
+            cells[place] = cells[place] or (text if unit in ("", units[place]) else f"{text} {unit}")
+    return records, names, units
+
+
+def _values_in(line: str, pattern: re.Pattern[str]) -> list[tuple[str, str, str]] | None:
+    """Each label with its value and unit; `None` for an empty line."""
+    stamp, text = _without_stamp(line)
+    if not text:
+        return None
+    matches = list(pattern.finditer(text))
+    lead = text[: matches[0].start()].strip(" \t,;:|>-[]") if matches else ""
+    values = [(label, value, "") for label, value in ((_TIME, stamp), (_LEAD, lead)) if value]
+    seen: Counter[str] = Counter()
+    for match in matches:
+        seen[match[1]] += 1  # as in "Temperature: 23 C  Temperature: 73 F"
+        label = match[1] if seen[match[1]] == 1 else f"{match[1]} ({seen[match[1]]})"
+        values.append((label, match[2] or match[5], match[3] or match[4] or ""))
+    return values
+
+
+def _without_stamp(line: str) -> tuple[str, str]:
+    match = _STAMP.match(line)
+    return (match[1].strip("[]"), line[match.end() :].strip()) if match else ("", line.strip())
+
+
+def _digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
