@@ -97,7 +97,67 @@ def test_a_saved_table_reads_back(saved):
     assert len(table.lines) + lost + heading == line_count
 
 
+SHAPES = [
+    "specified",
+    "summarised",
+    "summed",
+    "noted",
+    "coded",
+    "numbered",
+    "lone number",
+    "in rows",
+    "logged",
+    "stamped",
+]
+
+
+@st.composite
+def shaped_tables(draw):
+    """The text of one table in another shape or among rows that are none of its own, and its columns."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    size, width = draw(st.sampled_from([8, 15, 60, 300])), draw(st.integers(2, 4))
+    shape, separator = draw(st.sampled_from(SHAPES)), draw(st.sampled_from(",;\t"))
+    centres = 20.0 * np.arange(1, width + 1)
+    values = rng.normal(centres, 0.5, (size, width)).round(2)
+    names = [str(400 + 37 * k) if shape == "numbered" else name for k, name in enumerate("wxyz"[:width])]
+    columns = dict(zip(names, values.T.tolist(), strict=True))
+    label = draw(st.sampled_from(["P{}", "lot-{:03}-b"]))
+    head, rows = [["part", *names]], [[label.format(i), *row] for i, row in enumerate(values.tolist(), 1)]
+    match shape:
+        case "specified":
+            head += [["Nominal", *centres], ["Tolerance", *[1.5] * width]]
+        case "summarised":
+            rows += [["Min", *values.min(axis=0)], ["Spread", *np.ptp(values, axis=0).round(2)], ["Cpk", 1.3]]
+        case "summed":
+            rows.append([label.format(0), *values.sum(axis=0).round(2)])
+        case "noted":
+            rows += [[], ["Air pressure", 1013.2]]
+        case "coded":
+            rows[3][1], columns[names[0]][3] = draw(st.sampled_from([-999, -99.99, 9.9e37, 9999])), None
+        case "lone number":
+            head = [[595] + [""] * width, [], *head]
+        case "in rows":
+            head, rows = [], [[name, *column] for name, column in columns.items()]
+        case "logged":
+            joint, between = draw(st.sampled_from(["=", ": "])), draw(st.sampled_from([" ", ", ", "\n"]))
+            head = []
+            rows = [
+                [between.join(f"{n}{joint}{v}" for n, v in zip(names, row[1:], strict=True))] for row in rows
+            ]
+        case "stamped":
+            rows = [[f"10:{i // 60:02}:{i % 60:02} {row[1]}", *row[2:]] for i, row in enumerate(rows)]
+    return "".join(separator.join(map(str, row)) + "\n" for row in head + rows), columns
+
+
+@repeated_fixture
+@given(shaped_tables())
+def test_a_table_in_another_shape_reads_back(shaped):
+    text, columns = shaped
+    assert numbers(read(text)) == columns
+
+
 FRAGMENTS = [*'123,,;\t \n\n\n\r".-e#', "1.5", "2,25", "NA", "x", "Total", "inf", "mm", "\0", "é", "1,234"]
+FRAGMENTS += ["<", "±", ":", "=", "ND", "-999", "Nominal", "1:20"]
 
 
 @repeated_fixture
@@ -114,4 +174,4 @@ def test_anything_gives_a_sound_table_or_a_message(source):
     assert (np.diff(table.lines) > 0).all()
     for column in table.columns:
         gaps = sum(omission.count for omission in table.omissions if omission.column == column.name)
-        assert np.isfinite(column.values).sum() == len(table.lines) - gaps > 0
+        assert (~column.observations.missing).sum() == len(table.lines) - gaps > 0

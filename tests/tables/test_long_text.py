@@ -103,7 +103,7 @@ def test_progress_rises_to_one_and_can_cancel():
 
 def test_limits(monkeypatch):
     with pytest.raises(InputError, match="3,000 columns; the limit is 2,048"):
-        read(("1.5," * 2999 + "2\n") * 3)
+        read(("1.5," * 2999 + "2\n") * 3, transpose=False)
     with pytest.raises(InputError, match="A line is longer"):
         read("1.5 " * 2_000_000)
     monkeypatch.setattr(problems, "MAX_BYTES", 10)

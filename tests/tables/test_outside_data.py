@@ -61,9 +61,9 @@ def test_headers_inside_comments(outside_data):
     assert read(outside_data / "messy/cp1252_netzsch_tga.txt").columns[0].name == "Temp./°C"
 
 
-def test_a_total_under_another_name_is_the_users_to_trim(outside_data):
+def test_a_total_under_another_name_is_left_out(outside_data):
     path = outside_data / "messy/abs_title_totals.xlsx"
-    whole = read(path)
+    states = read(path)
+    whole = read(path, last_row=states.options.last_row + 1)
     assert (whole.options.sheet, whole.labels[0].levels[-1]) == ("Table 1", "Australia")
-    states = read(path, last_row=whole.options.last_row - 1).columns[0].values
-    assert (len(states), states.sum()) == (8, whole.columns[0].values[-1])
+    assert (len(states.lines), states.columns[0].values.sum()) == (8, whole.columns[0].values[-1])

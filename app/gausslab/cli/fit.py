@@ -25,11 +25,21 @@ _WIDEST_MATRIX = 12  # a larger one is unreadable as text, and is in the JSON
 @settings({name: name for name in INTERVALS}, Scenario())
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as utf-8, utf-16 or windows-1252.")
-@click.option("--separator", metavar="MARK", help="tab, comma, semicolon, space, none, or one character.")
+@click.option(
+    "--separator", metavar="MARK", help="tab, comma, semicolon, space, none, list, or one character."
+)
 @click.option("--decimal", metavar="MARK", help="point or comma.")
 @click.option("--header", type=int, metavar="LINE", help="The line that holds the names, or 0 for none.")
 @click.option("--first-row", type=int, metavar="LINE", help="The first line of data.")
 @click.option("--last-row", type=int, metavar="LINE", help="The last line of data.")
+@click.option("--transpose/--no-transpose", default=None, help="Each row is a variable, or an observation.")
+@click.option(
+    "--missing-code",
+    multiple=True,
+    callback=lambda context, option, codes: " ".join(codes) or None,
+    metavar="NUMBER",
+    help="A number that stands for a gap; repeat it for more. none keeps codes such as -999.",
+)
 @as_json
 def fit(file: str, as_json: bool, **options: Any) -> None:
     """Fit a Gaussian to each numeric column of FILE (- for standard input)."""
@@ -51,6 +61,8 @@ def fit(file: str, as_json: bool, **options: Any) -> None:
         )
         return
     print_line(f"{table.name}: {len(table.lines):,} rows; {table.options.describe()}")
+    if table.labels:
+        print_line(f"  Read as text: {', '.join(labels.name for labels in table.labels)}")
     for omission in table.omissions:
         print_line(f"  {omission.describe()}")
     print_line()

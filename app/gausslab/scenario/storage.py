@@ -91,10 +91,13 @@ def _load(archive: zipfile.ZipFile) -> Saved:
 def _describe(table: Table) -> dict[str, object]:
     return {
         "name": table.name,
-        "columns": [{"name": column.name, "unit": column.unit} for column in table.columns],
+        "columns": [
+            {"name": column.name, "unit": column.unit, "limits": column.limits} for column in table.columns
+        ],
         "labels": [{"name": labels.name, "levels": labels.levels} for labels in table.labels],
         "omissions": [asdict(omission) for omission in table.omissions],
         "options": asdict(table.options),
+        "order": table.order,
     }
 
 
@@ -112,6 +115,7 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
             text(column["name"]),
             Observations(_array(archive, f"column{index}.npy", np.float64)),
             text(column["unit"]),
+            _limits(*column.get("limits", (None, None))),
         )
         for index, column in enumerate(described["columns"])
     )
@@ -143,9 +147,23 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
     options: dict[str, Any] = {
         name: (_NUMBER if name in ("header", "first_row", "last_row") else _TEXT).checked(value)
         for name, value in dict(described["options"]).items()
-        if value is not None
+        if value is not None and name != "transpose"
     }
-    return Table(text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options))
+    options["transpose"] = {None: None, True: True, False: False}[dict(described["options"]).get("transpose")]
+    order = tuple(described.get("order", ()))
+    if order and sorted(order) != sorted(names):
+        raise ValueError
+    return Table(
+        text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options), order=order
+    )
+
+
+def _limits(lower: float | None, upper: float | None) -> tuple[float | None, float | None]:
+    if not all(
+        limit is None or (isinstance(limit, float) and np.isfinite(limit)) for limit in (lower, upper)
+    ):
+        raise ValueError
+    return lower, upper
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic]) -> NDArray[Any]:

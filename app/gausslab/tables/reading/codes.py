@@ -47,7 +47,7 @@ def _looks_like_code(value: float) -> bool:
 
 
 def _is_far(code: float, others: Array, times: int) -> bool:
-    """Over twice as far from zero as any value on its side. 99 is also an everyday number, so it needs more."""
+    """Over twice as far from zero as any value on its side. An everyday number such as 99 needs more."""
     if len(others) < 2:
         return times > 1 and (code <= -999 or code > 1e29)
     low, high = float(others.min()), float(others.max())
@@ -59,4 +59,4 @@ def _is_far(code: float, others: Array, times: int) -> bool:
     gap = abs(code - nearest)
     if code < 0:
         return gap > high - low or (low >= 0 and len(others) > 9)
-    return gap > high - low and (code > 100 or times > 1)
+    return gap > high - low and (code > 100 or (times > 1 and high > low))

@@ -149,7 +149,7 @@ def _survey(
             break
     if layout is None and not complete and options.last_row is None:
         raise InputError(
-            f"No table of numbers starts in {name} up to line {end - 1:,}, which is as far as GaussLab searches. "
+            f"No table of numbers starts in {name} up to line {end - 1:,}, where the search ends. "
             "If one starts later, give its line (--first-row)."
         )
     tail = lines[len(lines) // 2 :]

@@ -16,7 +16,7 @@ _WRAPPED_LINES = 60  # more lines of one length are a table whose last line was 
 
 def list_cells(lines: Sequence[str]) -> tuple[str, list[list[str]]]:
     """The list's name if it has one, and the cells of each line. Lines of text above it have none."""
-    name, texts = "", []
+    name, texts = "", list[str]()
     for line in lines:
         if not any(texts) and (named := _NAMED.match(line)):
             name, line = named[1], line[named.end() :]
@@ -38,7 +38,9 @@ def is_list(lines: Sequence[str], complete: bool) -> bool:
     _, every = list_cells(lines[:_WRAPPED_LINES])
     rows = [cells for cells in every if cells]
     lengths = [len(cells) for cells in rows]
-    if not rows or max(lengths) < 3 or (len(rows) > 1 and len(set(lengths)) == 1):
+    ends = [line.rstrip()[-1:] == "," for line, cells in zip(lines, every, strict=False) if cells]
+    continued = all(ends[:-1]) and not any(ends[-1:])  # every line but the last ends in a comma
+    if not rows or max(lengths) < 3 or (len(rows) > 1 and len(set(lengths)) == 1 and not continued):
         return False
     top = every.index(rows[0])
     above = [line for line in lines[:top] if line.strip()]
@@ -52,7 +54,7 @@ def is_list(lines: Sequence[str], complete: bool) -> bool:
     wrapped = complete and len(set(lengths[:-1])) == 1 and lengths[-1] < lengths[0] > 3
     falling = lengths == sorted(lengths, reverse=True)  # as columns of unequal length are
     ragged = Counter(lengths).most_common(1)[0][1] * 3 <= 2 * len(rows) and (len(rows) == 2 or not falling)
-    return (wrapped or ragged) and _are_one_sample(rows)
+    return (wrapped or ragged or continued) and _are_one_sample(rows)
 
 
 def _is_value(cell: str) -> bool:

@@ -9,11 +9,14 @@ from gausslab.tables.reading.words import UNIT
 
 _LABEL = r"[^\W\d][\w./-]{0,40}(?: \w[\w./-]{0,40}){0,3}?(?: ?[(\[][^)\]]{1,12}[)\]])?"
 _NUMBER = r"[<>]?[-+−]?(?:\d+(?:\.\d*|,\d+(?![\d.]*[:=]))?|\.\d+)(?:[eE][-+]?\d+)?(?![\d:/-]|\.\d)"
-_UNIT = rf"(?:[*º]C|[*º]F|% ?RH|lux|lx|{UNIT})(?!\w|\s*[:=])"
+_UNIT = rf"(?:[*º]C|[*º]F|% ?[rR]H|lux|lx|{UNIT})(?!\w|\s*[:=])"
+# Its groups are a label, then a number with a known or an attached unit, or else a text.
 _PAIR = re.compile(
-    rf"(?<![\w.])({_LABEL})\s*[:=]\s*(?:({_NUMBER})(?: ?({_UNIT})|([^\W\d]{{1,6}})(?![\w:=]))?|([^\s,;|=]++)(?<!:)(?!\s*[:=]))"
+    rf"(?<![\w.])({_LABEL})(?:\s*[:=]\s*| is )(?:({_NUMBER})(?: ?({_UNIT})|([^\W\d]{{1,6}})(?![\w:=]))?"
+    r"|([^\s,;|=]++)(?<!:)(?!\s*[:=]))"
 )
 _BARE = re.compile(rf"({_LABEL})[ \t,;]+({_NUMBER})(?: ?({_UNIT}))?()()")
+_QUANTITY = re.compile(rf"(?<![\w.:/-])({_NUMBER})(?: ?({_UNIT}))?")
 _STAMP = re.compile(rf"\s*({STAMP})\s*(?:->|[-:,;>|](?=\s|[^\W\d]))?\s*")
 _TIME, _LEAD = "Time stamp", ""
 
@@ -21,7 +24,7 @@ _TIME, _LEAD = "Time stamp", ""
 def log_pattern(lines: Sequence[str]) -> re.Pattern[str] | None:
     """What finds the labelled values, if recurring labels explain most of the lines and their digits."""
     texts = [_without_stamp(line)[1] for line in lines if len(line) < 2000 and any(map(str.isdigit, line))]
-    marked = [text for text in texts if ":" in text or "=" in text]
+    marked = [text for text in texts if ":" in text or "=" in text or " is " in text]
     if len(marked) * 2 > len(texts):
         pairs = [pair for text in marked for pair in _PAIR.findall(text) if pair[1]]
         counts = Counter(pair[0] for pair in pairs)
@@ -67,10 +70,12 @@ def _values_in(line: str, pattern: re.Pattern[str]) -> list[tuple[str, str, str]
     lead = text[: matches[0].start()].strip(" \t,;:|>-[]") if matches else ""
     values = [(label, value, "") for label, value in ((_TIME, stamp), (_LEAD, lead)) if value]
     seen: Counter[str] = Counter()
-    for match in matches:
+    for match, end in zip(matches, [*(later.start() for later in matches[1:]), len(text)], strict=False):
         seen[match[1]] += 1  # as in "Temperature: 23 C  Temperature: 73 F"
         label = match[1] if seen[match[1]] == 1 else f"{match[1]} ({seen[match[1]]})"
         values.append((label, match[2] or match[5], match[3] or match[4] or ""))
+        for further in _QUANTITY.finditer(text, match.end(), end):  # as in "Temperature: 23 C 73 F"
+            values.append((f"{label} ({further[2] or len(values)})", further[1], further[2] or ""))
     return values
 
 

@@ -49,7 +49,8 @@ def _separator(given: str | None) -> str | None:
     if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0.+-':
         raise InputError(
             f'"{excerpt(given)}" cannot be the separator. '
-            "Give tab, comma, semicolon, space, none, list or one punctuation mark that is no part of a number."
+            "Give tab, comma, semicolon, space, none, list, "
+            "or one punctuation mark that is no part of a number."
         )
     return mark
 

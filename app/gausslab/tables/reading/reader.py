@@ -33,7 +33,7 @@ _FOREIGN: dict[bytes | tuple[bytes, ...], str] = {
 _MARKUP = {
     re.compile(r'(?:\[\s*)*\{\s*"|\[\s*\n\s*\[\s*\n'): "a JSON file",
     re.compile(r"<(?:!doctype html|html|table)", re.I): "a web page",
-    re.compile(r"<\?xml|<!--|<[A-Za-z][\w:.-]*(?:\s[^<>]*)?>\s*<[A-Za-z]"): "an XML file",
+    re.compile(r"<\?xml|(?s:<[A-Za-z!].*(?:</[\w:.-]+|/)>\Z)"): "an XML file",
 }
 
 
@@ -98,11 +98,12 @@ def source_name(source: Path | bytes) -> str:
     return "Pasted data" if isinstance(source, bytes) else excerpt(source.name or str(source), 255)
 
 
-def _refuse_foreign(start: bytes, name: str) -> None:
-    if start.startswith(_COMPRESSED):
+def _refuse_foreign(ends: bytes, name: str) -> None:
+    """Judges by the first and last bytes of the file."""
+    if ends.startswith(_COMPRESSED):
         raise InputError(f"{name} is a compressed file. Unpack it first.")
-    letters = start.decode("ascii", "ignore").replace("\0", "").replace("\r", "").lstrip()
-    kinds = [what for magic, what in _FOREIGN.items() if start.startswith(magic)]
+    letters = ends.decode("ascii", "ignore").replace("\0", "").replace("\r", "").strip()
+    kinds = [what for magic, what in _FOREIGN.items() if ends.startswith(magic)]
     kinds += [what for pattern, what in _MARKUP.items() if pattern.match(letters)]
     if kinds:
         raise InputError(f"{name} is {kinds[0]}. Save the table as CSV, .xlsx, .ods or .npy.")
@@ -117,8 +118,9 @@ def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Ki
             check_size(size, name)
             file.seek(0)
             start = file.read(1000)
+            file.seek(max(size - 100, len(start)))
+            _refuse_foreign(start + file.read(), name)
             file.seek(0)
-            _refuse_foreign(start, name)
             kind = next((kind for magic, kind in _KINDS.items() if start.startswith(magic)), None)
             if kind is None and is_binary(start):
                 raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")

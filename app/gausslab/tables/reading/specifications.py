@@ -11,9 +11,11 @@ Limits = tuple[float | None, float | None]
 _TOLERANCE = r"tol(?:erance|eranz)?s?\.?"
 _LIMIT = r"(?:spec(?:ification)?\.?(?: limit)?|limit)"
 _TERMS = {
-    "nominal": r"nom(?:inal)?\.?(?: value| size)?|target(?: value)?|set ?point|soll(?:wert|maß)?|nennmaß|spec(?:ification)?",
+    "nominal": r"nom(?:inal)?\.?(?: value| size)?|target(?: value)?|set ?point"
+    r"|soll(?:wert|maß)?|nennmaß|spec(?:ification)?",
     "over": rf"(?:upper|plus|\+|high|obere) ?{_TOLERANCE}|{_TOLERANCE} ?\(?(?:\+|plus|upper|high)\)?|[uo]tol",
-    "under": rf"(?:lower|minus|[-−]|low|untere) ?{_TOLERANCE}|{_TOLERANCE} ?\(?(?:[-−]|minus|lower|low)\)?|ltol",
+    "under": rf"(?:lower|minus|[-−]|low|untere) ?{_TOLERANCE}|{_TOLERANCE} ?\(?(?:[-−]|minus|lower|low)\)?"
+    "|ltol",
     "either": rf"(?:(?:±|\+/-) ?)?{_TOLERANCE}(?: ?(?:±|\+/-))?|±|\+/-",
     "upper": rf"usl|utl|(?:upper|max\.?|high) {_LIMIT}|{_LIMIT} (?:max|upper|high)|upper",
     "lower": rf"lsl|ltl|(?:lower|min\.?|low) {_LIMIT}|{_LIMIT} (?:min|lower|low)|lower",
@@ -36,6 +38,12 @@ def stated_limits(cells: Iterable[tuple[str, float | str]]) -> Limits:
         number = parse_number(re.sub(r"^(?:±|\+/-) ?", "", str(cell)))
         if number and (match := _TERM.fullmatch(label.replace("_", " "))):
             terms[match.lastgroup] = Decimal(repr(number[0]))
+        elif number and (extreme := re.fullmatch(r"(min|max)(?:imum|\.)?", label.lower())):
+            terms[extreme[1]] = Decimal(repr(number[0]))
+    if "nominal" in terms:
+        terms = {
+            end: terms[name] for end, name in (("lower", "min"), ("upper", "max")) if name in terms
+        } | terms
     lower, upper, nominal = terms.get("lower"), terms.get("upper"), terms.get("nominal")
     over, under = terms.get("over", terms.get("either")), terms.get("under", terms.get("either"))
     if nominal is not None:

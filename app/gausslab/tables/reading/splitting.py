@@ -14,7 +14,7 @@ Record = tuple[int, Sequence[Cell]]  # a line number and the cells of the row th
 _DATE = r"\d{1,4}[-/.](?:\d\d?|[A-Z][a-z]{2})[-/.]\d{1,4}"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M|Z| UTC|[-+]\d\d:?\d\d| [-+][01]\d[03]0\b)?"
 STAMP = rf"\[?(?>{_DATE}[ T_]+{_TIME}|{_DATE}|{_TIME})\]?"
-_JOINED_STAMP = re.compile(rf"^({STAMP})(?: *->|:| -(?= ))? +(?=[-+]?\.?\d)", re.M)
+_JOINED_STAMP = re.compile(rf"^(?!{_DATE} +\d++(?![:.]))({STAMP})(?: *->|:| -(?= ))? +(?=[-+]?\.?\d)", re.M)
 _TOKEN = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 _NAME_AND_UNIT = re.compile(r"[^ \t]+(?: [(\[][^)\]]*[)\]])?")

@@ -11,8 +11,8 @@ from gausslab.errors import InputError
 from gausslab.tables.reading.problems import MAX_LINE_BYTES, AmbiguousError
 
 MAX_CELL_LINES = 100  # a quote that stays open for longer is a stray one
-# A power cut leaves zero bytes in a log. If the next row follows them at once, what they follow was cut short.
-_TORN = re.compile(rb"(?<![^\r\n])([^\r\n\0]*+)\0{4,}+(?=[^\r\n])")
+# A power cut leaves zero bytes in a log. If a row follows them at once, what they follow was cut short.
+_TORN = re.compile(rb"(?<![^\r\n])([^\r\n\0]*+)\0{2,}+(?=[^\r\n,;\t])")
 _ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -127,7 +127,7 @@ def _outside_quotes(piece: bytes) -> int:
 
 def is_binary(start: bytes) -> bool:
     """Control characters are rare in text, except as halves of UTF-16 letters."""
-    written = re.sub(rb"\0{4,}", b"", start) if b"\n" in start or b"\r" in start else start.rstrip(b"\0")
+    written = start.replace(b"\0", b"") if b"\n" in start or b"\r" in start else start.rstrip(b"\0")
     return not _is_wide(start) and sum(byte < 8 or 13 < byte < 26 for byte in written) > 2 + len(written) / 50
 
 

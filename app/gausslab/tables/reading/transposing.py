@@ -38,7 +38,7 @@ def is_transposed(layout: Layout | None, options: ReadOptions) -> bool:
     by_row, by_column = share_between(values), share_between(values.T)
     if not layout.heading.line and (len(rows) == 1 or (named and by_row > 0.8)):
         return True
-    long = length >= 2 * len(rows) and by_column < 0.5 and not layout.heading.line
+    long = length >= 2 * len(rows) and by_column < (0.9 if named else 0.5) and not layout.heading.line
     if long or (named and by_row > 0.9 and len(rows) > 1):
         raise AmbiguousError(
             f"Each of the {len(rows)} rows from line {rows[0].line} could be a variable (--transpose) "

@@ -16,6 +16,7 @@ _INFINITE = re.compile(
     r"[-+−]?(?:inf|infinity|∞|1\.#INF|[\d.,]+e\+?(?:30[89]|3[1-9]\d|[4-9]\d\d|\d{4,}))", re.I
 )
 _BOUND = re.compile(r"[>≥]=? ?(?:U?LO[DQ]|DL|max)|TNTC", re.I)
+_TOLERANCE = re.compile(r"(?:±|\+/-) ?[\d.,]+")
 _COMMENT = re.compile(r"(?:#+|%+|//)(?:\s|$)|##\w")
 _SENTENCE = re.compile(r"[^\W\d](?::| [^\W\d]+) \S")
 _RULE = re.compile(r"[-=_+:|~*─━═ ]*(?:[-=_~*─━═]{2}|:-|-:)[-=_+:|~*─━═ ]*|```\w*")
@@ -44,7 +45,8 @@ _GROUP_TOTAL = re.compile(r"\b(?:(?:sub-?)?total|sum|average|mean|ergebnis|summe
 _STATISTIC = re.compile(
     _SUMMARY.format(
         r"min|max|minimum|maximum|n|count|range|sd|s\.d|std|se|sem|var|%? ?(?:cv|rsd) ?%?|mode|media|all"
-        r"|[cp]p[kmlu]?|sigma|σ|x-?bar|x̄|iqr|q[13]|[257][05]%|skew(?:ness)?|kurtosis|(?:std\.?|standard) err(?:or)?"
+        r"|[cp]p[kmlu]?|sigma|σ|x-?bar|x̄|iqr|q[13]|[257][05]%|skew(?:ness)?|kurtosis"
+        r"|(?:std\.?|standard) err(?:or)?"
     ),
     re.I,
 )
@@ -56,6 +58,8 @@ def gap_reason(text: str) -> str | None:
         return MISSING_REASON
     if _ERROR.fullmatch(text):
         return "an error value"
+    if _TOLERANCE.fullmatch(text):
+        return "a tolerance without a value"
     if _INFINITE.fullmatch(text):
         return "not finite"
     return "a bound without a number" if _BOUND.fullmatch(text) or is_undetected(text) else None

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from gausslab.tables.table import DECIMALS, ONE_COLUMN, SEPARATORS, Glimpse, ReadOptions
+from gausslab.tables.table import DECIMALS, FREE_LIST, ONE_COLUMN, SEPARATORS, Glimpse, ReadOptions
 
 _ENCODINGS = {
     "UTF-8": "UTF-8",
@@ -28,16 +28,21 @@ _ENCODINGS = {
     "cp950": "Chinese (Big5)",
     "cp949": "Korean (949)",
 }
-_SEPARATORS = {mark: word.title() for word, mark in SEPARATORS.items()} | {":": "Colon", ONE_COLUMN: "None"}
+_SEPARATORS = {mark: word.title() for word, mark in SEPARATORS.items()} | {
+    ":": "Colon",
+    ONE_COLUMN: "None",
+    FREE_LIST: "List of numbers",
+}
+_DIRECTIONS = {False: "Columns", True: "Rows"}
 _DECIMALS = {mark: word.title() for word, mark in DECIMALS.items()}
 
 
-def _automatic(found: object) -> str:
-    return "Automatic" if found is None else f"Automatic: {found}"
+def _automatic(understood: object) -> str:
+    return "Automatic" if understood is None else f"Automatic: {understood}"
 
 
 class Choice(QComboBox):
-    def __init__(self, labels: Mapping[str, str]) -> None:
+    def __init__(self, labels: Mapping[str, str] | Mapping[bool, str]) -> None:
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(20)
@@ -46,18 +51,38 @@ class Choice(QComboBox):
             self.addItem(label, value)
         self.changed = self.currentIndexChanged
 
-    def option(self) -> str | None:
-        value: str | None = self.currentData()
+    def option(self) -> str | bool | None:
+        value: str | bool | None = self.currentData()
         return value
 
-    def set_option(self, value: str | None) -> None:
+    def set_option(self, value: str | bool | None) -> None:
         if value is not None and self.findData(value) < 0:
-            self.addItem(value, value)
+            self.addItem(str(value), value)
         self.setCurrentIndex(0 if value is None else self.findData(value))
 
-    def show_found(self, value: str | None) -> None:
-        short = (_SEPARATORS | _DECIMALS).get(value or "", "").lower()
-        self.setItemText(0, _automatic(short or value))
+    def show_found(self, value: str | bool | None) -> None:
+        words: dict[Any, str] = {**_SEPARATORS, **_DECIMALS, **_DIRECTIONS}
+        self.setItemText(0, _automatic(words.get(value, "").lower() or value))
+
+
+class Codes(QLineEdit):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText="Automatic: −999 and the like")
+        self.setToolTip(
+            'Further numbers that stand for a gap, split by spaces. "none" keeps −999 and the like.'
+        )
+        self.textEdited.connect(self.changed)
+
+    def option(self) -> str | None:
+        return self.text().strip() or None
+
+    def set_option(self, codes: str | None) -> None:
+        self.setText(codes or "")
+
+    def show_found(self, codes: str | None) -> None:
+        """The codes that were met are listed with what was left out."""
 
 
 class LineNumber(QSpinBox):
@@ -100,7 +125,7 @@ class OptionsForm(QWidget):
     def __init__(self, glimpse: Glimpse, options: ReadOptions) -> None:
         super().__init__()
         text, array = glimpse.kind == "text", glimpse.kind == "array"
-        rows: list[tuple[str, str, Choice | LineNumber, bool]] = [
+        rows: list[tuple[str, str, Choice | LineNumber | Codes, bool]] = [
             ("sheet", "&Sheet", Choice({name: name for name in glimpse.sheets}), bool(glimpse.sheets)),
             ("encoding", "&Encoding", Choice(_ENCODINGS), text),
             ("separator", "Se&parator", Choice(_SEPARATORS), text),
@@ -108,11 +133,14 @@ class OptionsForm(QWidget):
             ("header", "&Header line (0 for none)", LineNumber(0), not array),
             ("first_row", "&First row", LineNumber(1), True),
             ("last_row", "&Last row", LineNumber(1), True),
+            ("transpose", "&Variables are in", Choice(_DIRECTIONS), True),
+            ("missing_code", "&Missing-value codes", Codes(), True),
         ]
         self.fields = {name: field for name, _, field, _ in rows}
         self.set_options(options)
         layout = QFormLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setVerticalSpacing(3)
         layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for name, label, field, applies in rows:

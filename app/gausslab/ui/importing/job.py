@@ -25,7 +25,7 @@ class ReadJob(threading.Thread):
             from gausslab.tables.reading.reader import glimpse, read_table
 
             if self.preview:
-                self.glimpse = glimpse(self.source, self.options)
+                self.glimpse = glimpse(self.source, self.options, self._report)
             self.outcome = read_table(self.source, self.options, progress=self._report)
         except CancelledError:
             pass

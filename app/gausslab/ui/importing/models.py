@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
 from gausslab.core.observations import Observations
-from gausslab.tables.table import Column, Glimpse, Labels, Table
+from gausslab.tables.table import FREE_LIST, Column, Glimpse, Labels, Table
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -66,6 +66,8 @@ class SourceModel(LinedModel):
     def __init__(self, glimpse: Glimpse, table: Table | None) -> None:
         self._rows = glimpse.rows
         super().__init__(list(range(1, len(self._rows) + 1)), max(map(len, self._rows), default=0))
+        if table and (table.options.transpose or table.options.separator == FREE_LIST):
+            table = None  # its rows are not the file's lines
         self._header = table.options.header if table else None
         self._used = set(table.lines[: len(self._rows)].tolist() if table else self.lines)
 

@@ -72,7 +72,7 @@ class Rows:
         return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+(?:[ .'-]+[^\W\d]+)*", "a", text))
 
     def lie_among(self, rows: Integers, core: Integers, chance: float) -> NDArray[np.bool_]:
-        """(columns, rows): whether each number is missing, or no farther out than a further reading may be."""
+        """(columns, rows): whether each number is missing, or as near as a further reading would be."""
         values, among = self.numbers(rows), []
         for own, others in zip(values, self.numbers(core), strict=True):
             others = others[~np.isnan(others)]

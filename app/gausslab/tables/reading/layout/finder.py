@@ -82,7 +82,11 @@ def find_body(rows: Sequence[Row], from_line: int = 0) -> Body | None:
     bodies: list[Body] = []
     for seed in sorted(_runs(rows, floor), key=len, reverse=True)[:20]:
         if not any(body.start <= seed[0] < body.stop for body in bodies):
-            bodies.append(_grow(rows, seed, floor))
+            # Settings above a table do not grow through its header.
+            ceiling = min(
+                (body.start for body in bodies if body.headed and body.start > seed[0]), default=len(rows)
+            )
+            bodies.append(_grow(rows[:ceiling], seed, floor))
     if not bodies:
         return None
     return min(bodies, key=lambda body: body.start) if from_line else weightiest(bodies)
@@ -98,16 +102,18 @@ def weightiest(bodies: Sequence[Body]) -> Body:
 def _runs(rows: Sequence[Row], floor: int) -> Iterator[list[int]]:
     """Runs of rows with numbers in which no column turns from number to word, or back."""
     run: list[int] = []
+    between = 0  # the words since the last row with numbers
     for index in range(floor, len(rows)):
         row = rows[index]
         if row.comment or not (row.numbers or row.words):
             continue
         if run:
             last = rows[run[-1]]
-            clash = row.numbers & last.words or row.words & last.numbers
+            clash = row.numbers & (last.words | between) or row.words & last.numbers
             if clash or len(row.cells) != len(last.cells):
                 yield run
                 run = []
+        between = 0 if row.numbers else between | row.words
         if row.numbers:
             run.append(index)
     if run:
@@ -123,7 +129,8 @@ def _grow(rows: Sequence[Row], seed: list[int], floor: int) -> Body:
         labels = frozenset(row.text(column) for column in columns_in(words) for row in members)
         full = (row.line for row in rows[: body.start] if row.filled & words and row.filled & numbers)
         body = replace(body, numbers=numbers, words=words, labels=labels, first_line=next(full, 0))
-        body = replace(body, start=_top(rows, body, floor))
+        start = next(index for index in range(body.start, body.stop) if rows[index].numbers & numbers)
+        body = replace(body, start=_top(rows, replace(body, start=start), floor))
         above = next((row for row in reversed(rows[: body.start]) if not body.is_gappy(row)), None)
         body = replace(body, headed=above is not None and body.is_heading(above))
         body = replace(body, stop=_bottom(rows, body))
@@ -150,7 +157,8 @@ def _top(rows: Sequence[Row], body: Body, floor: int) -> int:
             crossed, misfits = None if repeated else index, misfits + 1
         elif body.is_clean(row):
             reached, misfits = index, 0
-            if not (crossed and body.words) or body.is_labelled(row):
+            lone = index == 0 and crossed == 1 and not _continues([row], rows[2 : body.stop], body)
+            if not (crossed and (body.words or lone)) or body.is_labelled(row):
                 top = index
         elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
@@ -165,11 +173,17 @@ def _bottom(rows: Sequence[Row], body: Body) -> int:
             continue
         if body.is_gappy(row) or (row.numbers & body.numbers and not row.words & body.numbers):
             stop, misfits = index + 1, 0
-        elif body.is_heading(row) and (not rows[index - 1].filled or (body.words and not body.headed)):
+        elif body.is_heading(row) and (not rows[index - 1].filled or _ends_settings(rows, index, body)):
             break  # another table starts here, or the real one below a list of settings
         elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
     return stop
+
+
+def _ends_settings(rows: Sequence[Row], index: int, body: Body) -> bool:
+    """Whether labelled rows end at this header: they have none of their own, or no labels follow it."""
+    unlabelled = any(row.numbers and not row.words & body.words for row in rows[index + 1 : index + 2])
+    return bool(body.words) and (unlabelled or not body.headed)
 
 
 def _starts_a_table(rows: Sequence[Row], index: int, body: Body) -> bool:

@@ -166,11 +166,12 @@ def _is_numeric_header(rows: Sequence[Row], body: Body) -> bool:
     # Wavelengths or a plate's columns run evenly, or at least in one direction, as the rows below do not.
     even = len(names) > 2 and len(steps) == 1 and steps != {0}
     ordered = rising or all(step < 0 for step in steps)
+    close = 0 < max(names) < 3 * min(names)
     disordered = sum(not _is_ordered(row, first) for row in rest) * 2 > len(rest)
     axis = (even and (fractional or (outside and len(names) > 3))) or (
-        ordered and outside and far and (fractional or (len(names) > 3 and disordered))
+        ordered and outside and far and (fractional or (len(names) > 2 and (disordered or close)))
     )
-    dated = years and rising and (outside or fractional or (far and bool(first.words)))
+    dated = years and rising and (outside or fractional or (bool(first.words) and (far or steps == {1})))
     return len(names) > 1 and (axis or dated or (counting and fractional))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import or_
 
@@ -66,6 +66,11 @@ def lay_out(records: Sequence[Record], options: ReadOptions, dialect: Dialect | 
     width = max(body.width, *common) if len(heading.names) != body.width else body.width
     if not (dialect and dialect.separator == " "):
         width = max(width, len(heading.names))
+    if spelling.durations:  # a time of day among the settings does not make its column one of durations
+        inside = rows[body.start : body.stop]
+        false = {c for c in spelling.durations if not any(":" in row.text(c) for row in inside)}
+        units = {column: unit for column, unit in spelling.units.items() if column not in false}
+        spelling = replace(spelling, units=units, durations=spelling.durations - false)
     return Layout(rows, body, heading, width, spelling, dialect)
 
 

@@ -68,6 +68,9 @@ def columns_in(mask: int) -> list[int]:
 
 def classify(records: Sequence[Record]) -> tuple[list[Row], Spelling]:
     rows = [_classify(line, cells) for line, cells in records]
+    for index, (row, below) in enumerate(pairwise(rows)):
+        if _counts_across(row) and not _counts_across(below):
+            rows[index] = replace(row, numbers=0, words=row.words | row.numbers)
     units = _find_units(rows)
     labels = _admit_statements(rows, units)
     durations = _admit_durations(rows)
@@ -95,6 +98,13 @@ def _classify(line: int, cells: Sequence[Cell]) -> Row:
         return Row(line, cells)
     first = cells[0]
     return Row(line, cells, numbers, words, gaps, isinstance(first, str) and is_comment(first.strip()))
+
+
+def _counts_across(row: Row) -> bool:
+    """Whether the row heads a plate: a corner, and then 1, 2, 3 and so on to 6 or more."""
+    if row.numbers & 1 or row.numbers.bit_count() < 6:
+        return False
+    return all(row.text(column) == str(count) for count, column in enumerate(columns_in(row.numbers), 1))
 
 
 def _words(rows: Sequence[Row]) -> Iterator[tuple[int, int, str]]:
@@ -176,7 +186,7 @@ def _admit_durations(rows: list[Row]) -> dict[int, str]:
 
 
 def _only_counts(rows: Sequence[Row], column: int, timed: int) -> bool:
-    """Whether the column numbers the rows or, standing before the `timed` one, holds lanes, bibs or the like."""
+    """Whether the column numbers the rows or, before the `timed` one, holds lanes, bibs or the like."""
     values = [value for row in rows if (value := row.value(column)) is not None]
     whole = all(value % 1 == 0 for value in values)
     return whole and (column < timed or all(later == earlier + 1 for earlier, later in pairwise(values)))

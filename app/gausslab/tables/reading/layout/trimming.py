@@ -12,6 +12,8 @@ from gausslab.tables.reading.grid import Grid
 from gausslab.tables.reading.layout.edges import Rows, strangers, subtotals
 from gausslab.tables.reading.layout.layout import Layout
 from gausslab.tables.reading.layout.rows import columns_in
+from gausslab.tables.reading.numerals import parse_number
+from gausslab.tables.reading.specifications import is_specification
 from gausslab.tables.reading.words import (
     gap_reason,
     is_comment,
@@ -25,6 +27,7 @@ from gausslab.tables.table import ReadOptions
 
 Flags = NDArray[np.bool_]
 _SUMMARY_ROWS = 20  # the most that are looked for at the end of a table
+_NO_ROWS = np.empty(0, np.intp)
 _SUBTOTALS = 5_000  # the most whose sums are checked
 
 
@@ -64,6 +67,10 @@ def judge_rows(grid: Grid, layout: Layout, marks: Sequence[str | None], options:
     """Overwrites the grid's states. A first or last row that the user named is not doubted."""
     verdicts = grid.states
     numeric = [c for c in columns_in(layout.body.numbers) if c < grid.width and c not in layout.aside]
+
+    def view(end: int) -> Rows:
+        return Rows(grid, verdicts[:end], numeric, marks, layout.aside)
+
     spoiled = np.zeros(grid.size, np.uint16)  # how many words stand where numbers should
     for column in set(numeric) & set(grid.coded_columns):
         spoiled += _where(grid, column, lambda text: not gap_reason(text))
@@ -72,30 +79,35 @@ def judge_rows(grid: Grid, layout: Layout, marks: Sequence[str | None], options:
         if 0 in grid.coded_columns:
             verdicts[_where(grid, 0, is_rule) & ~grid.has_number & (spoiled > 0)] = State.NOTE
             verdicts[_where(grid, 0, lambda text: is_comment(text, 0 in numeric))] = Verdict.COMMENT
-    overlong = np.flatnonzero(verdicts == State.EXTRA)
-    if overlong.size:  # the extra cell may have pushed the others out of their columns
-        rows = Rows(grid, verdicts, numeric, marks, layout.aside)
-        verdicts[overlong] = State.LONG
-        with np.errstate(all="ignore"):
-            sound = rows.lie_among(overlong, rows.sample, 1e-3).all(axis=0)
-        overlong = overlong[sound & (spoiled[overlong] == 0)]
-        verdicts[overlong] = State.ROW
-    end = judged = grid.size
-    end_is_open = options.last_row is None or options.last_row >= grid.next_line
-    if not end_is_open:
-        judged = int(np.searchsorted(grid.lines, options.last_row or 0))
-    elif grid.size:
-        end = _next_table(grid, verdicts, spoiled, numeric)
-        verdicts[end:] = Verdict.BELOW
-        end = judged = _trim_footer(grid, verdicts[:end], spoiled)
+    _trim_numeric_headers(grid, layout, numeric, options.last_row is None)
     with np.errstate(all="ignore"):
-        _trim_subtotals(Rows(grid, verdicts[:judged], numeric, marks, layout.aside), numeric, layout.aside)
-        rows = Rows(grid, verdicts[:end], numeric, marks, layout.aside)
+        overlong = _admit_overlong(view(grid.size), spoiled) if (verdicts == State.EXTRA).any() else _NO_ROWS
+        end = judged = grid.size
+        end_is_open = options.last_row is None or options.last_row >= grid.next_line
+        if not end_is_open:
+            judged = int(np.searchsorted(grid.lines, options.last_row or 0))
+        elif grid.size:
+            end = _next_table(grid, verdicts, spoiled, numeric)
+            verdicts[end:] = Verdict.BELOW
+            end = judged = _trim_footer(view(end), spoiled)
+        _trim_subtotals(view(judged), numeric, layout.aside)
+        rows = view(end)
         odd = dict(strangers(rows, top=options.first_row is None, bottom=end_is_open))
     for row, kind in odd.items():
         verdicts[row] = Verdict[kind.upper()]
-    specifications = [(rows.label(row), row) for row, kind in odd.items() if kind == "specification"]
+    # Min and Max state limits only above the readings.
+    stating = [row for row in odd if row < rows.sample[len(rows.sample) // 2] or odd[row] == "specification"]
+    stating += [row for row in range(end, grid.size)[:_SUMMARY_ROWS] if is_specification(rows.label(row))]
+    specifications = [(rows.label(row), row) for row in stating]
     return Judgement(verdicts, overlong[verdicts[overlong] == State.ROW], specifications)
+
+
+def _admit_overlong(rows: Rows, spoiled: NDArray[np.uint16]) -> NDArray[np.intp]:
+    """Keeps the rows with one extra cell, unless it has pushed the others out of their columns."""
+    overlong = np.flatnonzero(rows.verdicts == State.EXTRA)
+    sound = rows.lie_among(overlong, rows.sample, 1e-3).all(axis=0) & (spoiled[overlong] == 0)
+    rows.verdicts[overlong] = np.where(sound, State.ROW, State.LONG)
+    return overlong[sound]
 
 
 def _where(grid: Grid, column: int, test: Callable[[str], object]) -> Flags:
@@ -118,6 +130,21 @@ def _repeats(grid: Grid, layout: Layout) -> Flags:
                 same &= _where(grid, column, row.text(column).__eq__)
             repeats |= same
     return repeats
+
+
+def _trim_numeric_headers(grid: Grid, layout: Layout, numeric: list[int], may_end: bool) -> None:
+    """Names that are numbers may come again. Under another title they end the table."""
+    names = [parse_number(name) for name in layout.heading.names]
+    named = [(c, name[0]) for c in numeric if c < len(names) and (name := names[c]) and grid.has_values[c]]
+    if len(named) < 3:
+        return
+    again = np.flatnonzero(grid.values(named[0][0]) == named[0][1])
+    for column, number in named[1:]:
+        again = again[grid.values(column)[again] == number]
+    grid.states[again] = Verdict.REPEAT
+    retitled = [row for row in again[:100] if grid.text(0, row) not in ("", layout.heading.names[0])]
+    if may_end and retitled:
+        grid.states[retitled[0] :] = Verdict.BELOW
 
 
 def _next_table(
@@ -153,15 +180,19 @@ def _last(flags: Flags) -> int:
     return len(flags) - int(np.argmax(tail[::-1])) if tail.any() else 0
 
 
-def _trim_footer(grid: Grid, verdicts: NDArray[np.uint8], spoiled: NDArray[np.uint16]) -> int:
+def _trim_footer(rows: Rows, spoiled: NDArray[np.uint16]) -> int:
     """After the last clean row, the table ends at the first empty line or line of text."""
-    size = len(verdicts)
+    grid, verdicts, size = rows.grid, rows.verdicts, len(rows.verdicts)
     clean = verdicts == State.ROW
     clean &= grid.has_number[:size]
     clean &= spoiled[:size] == 0
     end = _last(clean)
     if end == 0:
         return size
+    labelled = end + np.flatnonzero(verdicts[end : end + _SUMMARY_ROWS] == State.ROW)[:1]
+    full = labelled.size and rows.measured and not np.isnan(rows.numbers(labelled)).any()
+    if full and rows.lie_among(labelled, rows.sample[rows.sample < end], 1e-3).all():
+        end = int(labelled[0]) + 1  # such as a run labelled 6b
     tail = verdicts[end:]
     wordy = (spoiled[end:size] > 0) & ~grid.has_number[end:size]
     texts = [_texts_in(grid, row) for row in range(end, min(size, end + 1000))]
@@ -182,8 +213,9 @@ def _trim_subtotals(rows: Rows, numeric: list[int], aside: frozenset[int]) -> No
         mentions = _where(grid, column, mentions_total)[: len(verdicts)] & (verdicts == State.ROW)
         if not mentions.any():
             continue
-        for row in subtotals(rows, np.flatnonzero(mentions)[:_SUBTOTALS]):
-            verdicts[row] = Verdict.SUMMARY
+        labelled = np.flatnonzero(mentions)[:_SUBTOTALS]
+        if len(sums := list(subtotals(rows, labelled))) * 2 >= len(labelled):  # or "average" is a group
+            verdicts[sums] = Verdict.SUMMARY
         totals = _where(grid, column, is_total if column in numeric else is_subtotal)[: len(verdicts)]
         above_value = (totals & ~grid.has_number[: len(verdicts)])[-_SUMMARY_ROWS:-1]  # as "Mean" may stand
         totals[len(totals) - len(above_value) :] |= above_value & (numeric == [column])
