@@ -94,6 +94,7 @@ def test_a_far_cell_is_named_before_its_sheet_is_loaded(make, address):
     [
         lambda: far_xlsx("A1000000"),
         lambda: far_xlsx("XFD9"),
+        lambda: far_ods(500_000, 3),
         lambda: far_xlsx("XFD1048576", value=None),
         lambda: far_ods(1_000_000, 1000, cell=""),
     ],

@@ -177,3 +177,18 @@ def test_the_dialog_fits_a_small_screen_whatever_the_names(importer, settle, tmp
     importer.open(path, preview=True)
     size = settle().size().expandedTo(settle().minimumSizeHint())
     assert size.width() <= 1280 and size.height() <= 660
+
+
+def test_the_preview_reaches_variables_in_rows_and_takes_a_missing_value_code(qtbot, importer, settle):
+    importer.open(b"sample,a,b,c,d\nlength,20.1,20.3,19.9,20\nmass,5.1,0,5.2,5\n")
+    dialog = settle()
+    assert "could be a variable or an observation" in dialog.message.text()
+    click(qtbot, dialog.answers[0])
+    assert settle().form.fields["transpose"].currentText() == "Rows"
+    qtbot.keyClicks(dialog.form.fields["missing_code"], "0")
+    assert numbers(settle().table) == {"length": [20.1, 20.3, 19.9, 20], "mass": [5.1, None, 5.2, 5]}
+
+
+def test_the_preview_shows_what_each_cell_says(importer, settle):
+    importer.open("x\n0.7\n<0.5\n>2\n1-1.5\nND\n0.9 ± 0.1\n".encode(), preview=True)
+    assert cells(settle().read_view, 0) == ["0.7", "< 0.5", "> 2", "1 to 1.5", "not detected", "0.9 ± 0.1"]

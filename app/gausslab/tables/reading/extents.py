@@ -19,8 +19,8 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and last cell, as r
 Pause = Callable[[], None]  # called often; may raise to cancel
 
 _CHUNK = 1 << 19
-_COLUMN_LETTERS = re.compile(rb'<c r="([A-Z]+)[0-9]')
-_ROW_NUMBER = re.compile(rb'<c r="[A-Z]+([0-9]+)"')
+_CELL_START = np.frombuffer(b'<c r="', np.uint8)
+_LONGEST_ADDRESS = len('XFD1048576"')
 _ADDRESS = re.compile(r"\$?([A-Z]*)\$?([0-9]*)", re.I)
 _XLS_CELLS = frozenset({0x0006, 0x00BD, 0x00D6, 0x00FD, 0x0203, 0x0204, 0x0205, 0x027E})
 _XLS_START, _XLS_DIMENSIONS, _XLS_SEVERAL = 0x0809, 0x0200, 0x00BD
@@ -76,20 +76,39 @@ def xlsx_members(archive: ZipFile) -> dict[str, str]:
 
 def xlsx_extent(archive: ZipFile, member: str, pause: Pause) -> Extent:
     """Most sheets are settled by a search for addresses, which is several times as quick as parsing."""
-    extent, rest, usual = Extent(), b"", True
+    extent, rest = Extent(), b""
     for chunk in _chunks(archive, member, pause):
-        text, _, tail = (rest + chunk).rpartition(b">")
-        rest, columns = tail, _COLUMN_LETTERS.findall(text)
-        usual &= len(columns) == text.count(b"<c ") and not re.search(rb"<c>|:c[ >]|<c[\t\r\n]", text)
-        if not usual:
-            break
-        if columns:
-            extent.height = max(extent.height, *map(int, set(_ROW_NUMBER.findall(text))))
-            extent.width = max(extent.width, *(_position(name.decode())[1] for name in set(columns)))
-        extent.written += text.count(b"</c")
+        text, _, rest = (rest + chunk).rpartition(b">")
+        if (reach := _reach(text)) is None:
+            return _parsed_xlsx(archive, member, pause)
+        extent.height, extent.width = max(extent.height, reach[0]), max(extent.width, reach[1])
+        extent.written += reach[2]
         if b"<mergeCell " in text:
             extent.merges += [_merge(ref.decode()) for ref in re.findall(rb'<mergeCell ref="(.*?)"', text)]
-    return extent if usual and extent.area <= 4 * extent.written else _parsed_xlsx(archive, member, pause)
+    return extent if extent.area <= 4 * extent.written else _parsed_xlsx(archive, member, pause)
+
+
+def _reach(text: bytes) -> tuple[int, int, int] | None:
+    """The last row and column, and the number of values, if every cell is written like <c r="B7"."""
+    data = np.frombuffer(text + bytes(len(_CELL_START) + _LONGEST_ADDRESS), np.uint8)
+    tags = np.flatnonzero(data == ord("<"))
+    second, third = data[tags + 1], data[tags + 2]
+    cells = tags[(second == ord("c")) & (third < ord("A"))]
+    rows, columns = np.zeros((2, len(cells)), np.int64)
+    usual = all((data[cells + place] == byte).all() for place, byte in enumerate(_CELL_START))
+    inside = np.ones(len(cells), np.bool_)
+    for place in range(len(_CELL_START), len(_CELL_START) + _LONGEST_ADDRESS):
+        byte = data[cells + place]
+        inside &= byte != ord('"')
+        if not inside.any():
+            break
+        rows = np.where(inside & (byte < ord("A")), rows * 10 + (byte & 15), rows)
+        columns = np.where(inside & (byte >= ord("A")), columns * 26 + (byte & 31), columns)
+    prefixed = (data[np.flatnonzero(data == ord(":")) + 1] == ord("c")).any()  # as in <x:c
+    if not usual or inside.any() or (prefixed and re.search(rb":c[\s>]", text)):
+        return None
+    values = np.count_nonzero((second == ord("/")) & (third == ord("c")))
+    return int(rows.max(initial=0)), int(columns.max(initial=0)), int(values)
 
 
 def _parsed_xlsx(archive: ZipFile, member: str, pause: Pause) -> Extent:

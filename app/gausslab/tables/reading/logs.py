@@ -29,7 +29,7 @@ def log_pattern(lines: Sequence[str]) -> re.Pattern[str] | None:
         pairs = [pair for text in marked for pair in _PAIR.findall(text) if pair[1]]
         counts = Counter(pair[0] for pair in pairs)
         explained = sum(_digits(pair[0] + pair[1]) for pair in pairs if counts[pair[0]] > 1)
-        return _PAIR if explained * 2 > sum(map(_digits, texts)) else None
+        return _PAIR if explained * 2 >= sum(map(_digits, texts)) else None
     if not 6 <= len(texts) == sum(bool(line.strip()) for line in lines):
         return None
     labels = [match[1] for text in texts if (match := _BARE.fullmatch(text))]

@@ -118,6 +118,11 @@ def _is_term(label: str) -> bool:
     return is_total(label) or is_statistic(label) or is_specification(label)
 
 
+def _is_unmistakable(label: str) -> bool:
+    everyday = label.lower() in ("target", "upper", "lower")
+    return is_total(label) or (is_specification(label) and not everyday)
+
+
 def _doubted(rows: Rows, inwards: Integers, foreign: set[int]) -> tuple[list[int], set[int]]:
     """The doubted rows from the edge inwards, and those of them that lie beyond a gap."""
     edge = inwards[: min(_EDGE, len(inwards) - 1)].tolist()
@@ -138,7 +143,7 @@ def _doubted(rows: Rows, inwards: Integers, foreign: set[int]) -> tuple[list[int
     ):
         depth += 1
     # Max may be a person's name, unless it stands apart or with other statistics.
-    sure = sum(terms[:depth]) > 1 or any(is_total(label) for label in labels[:depth])
+    sure = sum(terms[:depth]) > 1 or any(map(_is_unmistakable, labels[:depth]))
     while depth and not sure and edge[depth - 1] not in foreign | apart:
         depth -= 1
     return edge[:depth], apart
@@ -161,7 +166,9 @@ def _judge(
         elif is_total(label) or is_statistic(label) or (average and not any(map(str.isdigit, label))):
             yield row, "summary"
         elif np.isnan(own).all():
-            if label and row in apart and odd and row > core[-1]:
+            marked = any(rows.grid.text(column, row) for column in rows.measured)
+            beside = rows.grid.has_number[row] and not marked and not rows.kind(row)  # in a column of its own
+            if row in apart and row > core[-1] and ((label and odd) or beside):
                 yield row, "stray"
         elif odd or (row in apart and not batch and not (rows.kind(row) and len(apart) == len(doubted))):
             blank = np.isnan(own) & always & [not rows.grid.text(column, row) for column in rows.measured]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gausslab.tables.reading.layout.rows import Row, columns_in, usual_columns
+from gausslab.tables.reading.specifications import is_specification
 from gausslab.tables.reading.words import is_setting
 
 _PATIENCE = 3  # rows in succession that may fail to fit before the table is over
@@ -39,6 +40,8 @@ class Body:
         if (self.is_labelled(row) and not self._only_names(row)) or (
             len(row.cells) == 2 and row.text(0)[-1:] == ":" != row.text(1)[-1:]
         ):
+            return False
+        if row.words == 1 and row.gaps and is_specification(row.text(0)):  # as in "Tolerance, ±0.5"
             return False
         if row.comment and (row.numbers or is_setting(row.text(0))):
             return False

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from gausslab.tables.reading.layout.finder import Body, is_alike
 from gausslab.tables.reading.layout.rows import Row, columns_in
+from gausslab.tables.reading.specifications import is_specification
 from gausslab.tables.reading.splitting import STAMP
 from gausslab.tables.reading.words import is_unit
 from gausslab.tables.table import ReadOptions
@@ -107,6 +108,8 @@ def _names_above(rows: Sequence[Row], body: Body, first_row: int | None) -> int 
             and _has_row_names(data)
         ):
             return index
+        if is_specification(row.text(0)) and not row.words & ~1:
+            continue
         if row.numbers and len(row.cells) > 1 and not row.comment:
             # Names such as "wavelength, 1, 2, 3", unless a better header stands above.
             full = len(row.cells) == body.width and row.filled & body.numbers == body.numbers

@@ -107,7 +107,7 @@ def _admit_overlong(rows: Rows, spoiled: NDArray[np.uint16]) -> NDArray[np.intp]
     overlong = np.flatnonzero(rows.verdicts == State.EXTRA)
     sound = rows.lie_among(overlong, rows.sample, 1e-3).all(axis=0) & (spoiled[overlong] == 0)
     rows.verdicts[overlong] = np.where(sound, State.ROW, State.LONG)
-    return overlong[sound]
+    return np.compress(sound, overlong)
 
 
 def _where(grid: Grid, column: int, test: Callable[[str], object]) -> Flags:
