@@ -145,3 +145,13 @@ def test_a_sound_zip_is_not_called_damaged():
         archive.writestr("data.csv", "x\n1\n2\n")
     with pytest.raises(InputError, match="is a zip archive"):
         read(file.getvalue())
+
+
+def test_a_protected_workbook_is_not_called_damaged():
+    locked = rewritten(ods({"A": ROWS}), "META-INF/manifest.xml", lambda xml: xml + "<encryption-data/>")
+    renamed = far_xls().replace(
+        "Workbook\0\0\0\0\0\0\0\0".encode("utf-16-le"), "EncryptedPackage".encode("utf-16-le")
+    )
+    for data in (locked, renamed):
+        with pytest.raises(InputError, match="protected by a password"):
+            read(data)

@@ -41,6 +41,7 @@ ALONE = "".join(f"{x}\n" for x in X)
         ("x\n" + ALONE + "\n20.1\n20.5\n20.2\n", [*X, 20.1, 20.5, 20.2]),
         ("run,x\n" + NUMBERED + "\n6b,10.6\n", [*X, 10.6]),
         ("120\nx\n" + ALONE, X),
+        ("g,x\na,1.5\nb,2\nb,4\n\nc,3\nd,2.5\nTotal,13\n", [1.5, 2, 4, 3, 2.5]),
         ("x\n1\n2\n3\n", [1, 2, 3]),
         ("g,x\na,1.5\na,2\na Total,3.5\nb,4\nb,3\nb Total,7\nGrand Total,10.5\n", [1.5, 2, 4, 3]),
         ("run,x\n" + NUMBERED + "9,10.5,redone\n", [*X, 10.5]),

@@ -14,6 +14,7 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 import numpy as np
+from python_calamine import PasswordError
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and last cell, as row and column from 0
 Pause = Callable[[], None]  # called often; may raise to cancel
@@ -23,7 +24,7 @@ _CELL_START = np.frombuffer(b'<c r="', np.uint8)
 _LONGEST_ADDRESS = len('XFD1048576"')
 _ADDRESS = re.compile(r"\$?([A-Z]*)\$?([0-9]*)", re.I)
 _XLS_CELLS = frozenset({0x0006, 0x00BD, 0x00D6, 0x00FD, 0x0203, 0x0204, 0x0205, 0x027E})
-_XLS_START, _XLS_DIMENSIONS, _XLS_SEVERAL = 0x0809, 0x0200, 0x00BD
+_XLS_START, _XLS_DIMENSIONS, _XLS_SEVERAL, _XLS_ENCRYPTED = 0x0809, 0x0200, 0x00BD, 0x002F
 
 
 @dataclass
@@ -183,6 +184,8 @@ def xls_extents(file: bytes, pause: Pause) -> list[Extent]:
     data, extents, at = _workbook_stream(file), [Extent()], 0
     while at + 10 <= len(data):
         kind, length, row, column = struct.unpack_from("<4H", data, at)
+        if kind == _XLS_ENCRYPTED:
+            raise PasswordError
         if kind == _XLS_START:
             extents.append(Extent())
             pause()
@@ -209,7 +212,10 @@ def _workbook_stream(file: bytes) -> bytes:
     table = b"".join(sectors[sector * size : (sector + 1) * size] for sector in listed)
     entries = _chain(sectors, size, table, directory)
     for at in range(0, len(entries), 128):
-        if entries[at : at + 64].decode("utf-16-le", "replace").split("\0")[0] in ("Workbook", "Book"):
+        name = entries[at : at + 64].decode("utf-16-le", "replace").split("\0")[0]
+        if name == "EncryptedPackage":  # an .xlsx file with a password
+            raise PasswordError
+        if name in ("Workbook", "Book"):
             first, length = struct.unpack_from("<2I", entries, at + 116)
             if length >= small_limit:
                 return _chain(sectors, size, table, first)[:length]

@@ -26,9 +26,9 @@ def log_pattern(lines: Sequence[str]) -> re.Pattern[str] | None:
     texts = [_without_stamp(line)[1] for line in lines if len(line) < 2000 and any(map(str.isdigit, line))]
     marked = [text for text in texts if ":" in text or "=" in text or " is " in text]
     if len(marked) * 2 > len(texts):
-        pairs = [pair for text in marked for pair in _PAIR.findall(text) if pair[1]]
-        counts = Counter(pair[0] for pair in pairs)
-        explained = sum(_digits(pair[0] + pair[1]) for pair in pairs if counts[pair[0]] > 1)
+        pairs = [[pair for pair in _PAIR.findall(text) if pair[1]] for text in marked]
+        counts = Counter(label for own in pairs for label in {pair[0] for pair in own})
+        explained = sum(_digits(pair[0] + pair[1]) for own in pairs for pair in own if counts[pair[0]] > 1)
         return _PAIR if explained * 2 >= sum(map(_digits, texts)) else None
     if not 6 <= len(texts) == sum(bool(line.strip()) for line in lines):
         return None

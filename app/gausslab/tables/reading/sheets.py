@@ -129,10 +129,12 @@ class Workbook:
         archive, whole = self._archive, f"A sheet of {self._name}"
         check_size(sum(member.file_size for member in archive.infolist()), self._name)
         members = archive.namelist()
+        manifest = "META-INF/manifest.xml"
+        if manifest in members and b"encryption-data" in archive.read(manifest):
+            raise PasswordError
         if "content.xml" in members:
-            if b"encryption-data" not in archive.read("META-INF/manifest.xml"):
-                self._extents = extents.ods_extents(archive, self._pause)
-                _check(list(self._extents.values()), whole)
+            self._extents = extents.ods_extents(archive, self._pause)
+            _check(list(self._extents.values()), whole)
         elif "xl/workbook.bin" in members:
             for member in members:
                 if member.startswith("xl/worksheets/sheet") and member.endswith(".bin"):
@@ -141,8 +143,6 @@ class Workbook:
             self._members = extents.xlsx_members(archive)
         elif "word/document.xml" in members:
             raise InputError(f"{self._name} is a Word document. Copy the table from it, and paste that.")
-        elif "encrypted-package" in members:
-            raise PasswordError
         else:
             raise InputError(f"{self._name} is a zip archive, not a workbook. Unpack it first.")
 

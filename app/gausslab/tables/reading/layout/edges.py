@@ -105,6 +105,8 @@ def strangers(rows: Rows, top: bool, bottom: bool) -> Iterator[tuple[int, str]]:
     edges = [sample[::-1]] * bottom + [sample] * top
     doubts = [_doubted(rows, edge, foreign) for edge in edges]
     core = np.setdiff1d(sample, [row for doubted, _ in doubts for row in doubted])
+    if not core.size:  # every row is doubted from one side or the other
+        core = np.array([row for row in kinds if not _is_term(rows.label(row))], np.int64)
     for edge, (doubted, apart) in zip(edges, doubts, strict=True):
         if core.size:
             yield from _judge(rows, doubted, apart, foreign, core)
@@ -129,7 +131,7 @@ def _doubted(rows: Rows, inwards: Integers, foreign: set[int]) -> tuple[list[int
     apart: set[int] = set()
     for depth, row in enumerate(edge[:_BEYOND_GAP], 1):
         low, high = sorted((row, int(inwards[depth])))
-        if (rows.verdicts[low:high] == State.EMPTY).any() and depth * 2 <= len(inwards):
+        if (rows.verdicts[low:high] == State.EMPTY).any() and depth * 2 < len(inwards):
             apart = set(edge[:depth])
     if apart:
         inner = inwards[len(apart) :]
