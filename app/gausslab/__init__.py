@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     )
     from gausslab.core.estimates import Fit, JointFit
     from gausslab.core.moments import Moments
+    from gausslab.core.observations import Observations
+    from gausslab.scenario.fingerprint import fingerprint
     from gausslab.scenario.scenario import Scenario
 
 __all__ = [
@@ -28,10 +30,12 @@ __all__ = [
     "InputError",
     "JointFit",
     "Moments",
+    "Observations",
     "Scenario",
     "__version__",
     "bias",
     "converge",
+    "fingerprint",
     "fit",
     "load_scenario",
     "multivariate",

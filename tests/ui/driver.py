@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QImage, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 from gausslab.ui.shell.window import Window
 
@@ -37,7 +37,13 @@ def pixels(image):
 
 class Driver:
     def __init__(self, folder, size=(1280, 720)):
-        self.window = Window(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
+        self._folder, self._size = folder, size
+        self._start()
+
+    def _start(self):
+        folder, size = self._folder, self._size
+        settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
+        self.window = Window(settings, folder / "recovery")
         self.session = self.window.session
         self.window.resize(*size)
         self.window.show()
@@ -48,6 +54,11 @@ class Driver:
         self.window.stop()
         self.window.deleteLater()
         rest()
+
+    def restart(self):
+        """Ends the window without a question, as a logout does, and opens another."""
+        self.close()
+        self._start()
 
     @property
     def scenario(self):
@@ -85,6 +96,11 @@ class Driver:
         self.window.open(path)
         self.finish()
 
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.menu("Paste data")
+        self.finish()
+
     def example(self, name):
         self.window.documents.choose_source(name)
         self.finish()
@@ -114,6 +130,14 @@ class Driver:
 
     def click(self, text):
         (button,) = [b for b in self.window.findChildren(QPushButton) if b.text() == text and b.isVisible()]
+        QTest.mouseClick(button, LEFT)
+
+    def unfold(self, title):
+        self.take(f"{title} ▸")
+
+    def take(self, text):
+        """Presses a small button, such as a finding's remedy."""
+        (button,) = [b for b in self.window.findChildren(QToolButton) if b.text() == text and b.isVisible()]
         QTest.mouseClick(button, LEFT)
 
     def panel(self, index):

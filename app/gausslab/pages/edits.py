@@ -13,6 +13,7 @@ from gausslab.experiments.multivariate.joint_sample import JointSample
 from gausslab.experiments.one_sample.sample import Sample
 from gausslab.experiments.truth import JointTruth
 from gausslab.scenario.scenario import EDITED, MAX_POINTS, Scenario, defaults
+from gausslab.tables.companions import companions
 from gausslab.tables.measurements import measurement_columns
 from gausslab.tables.table import Table
 
@@ -106,16 +107,23 @@ def rounded(value: float, scale: float) -> float:
 def with_table(scenario: Scenario, table: Table | None) -> Scenario:
     """Starts on the table's measurements, grouped by the first text column that has few values."""
     columns = measurement_columns(table)[:16] if table else ()
-    group = next((each.name for each in table.labels if 2 <= len(each.levels) <= 12), "") if table else ""
+    describing = {*columns, *companions(table).serving} if table else set()
+    labels = [each for each in table.labels if each.name not in describing] if table else []
+    group = next((each.name for each in labels if 2 <= len(each.levels) <= 12), "")
     fresh = defaults(lambda setting: setting.reset_by)
     return scenario.but(data=table, columns=columns, group=group, **fresh)
 
 
 def with_columns(scenario: Scenario, names: list[str]) -> Scenario:
-    """Limits, starts and candidates belong to the first column, and go when it changes."""
-    same = names[:1] == list(scenario.columns[:1])
-    fresh = {} if same else defaults(lambda setting: setting.reset_by == "column")
-    return scenario.but(columns=list(dict.fromkeys(names)), **fresh)
+    """Limits, starts and the like belong to the first column. They are set aside while another is first."""
+    names = list(dict.fromkeys(names))
+    if not names or names[0] == scenario.columns[0]:
+        return scenario.but(columns=names)
+    own = defaults(lambda setting: setting.reset_by == "column")
+    aside = [entry for entry in scenario.set_aside if entry[0] != names[0]]
+    aside += [(scenario.columns[0], name, value) for name, value in scenario.changes().items() if name in own]
+    own |= {name: value for column, name, value in scenario.set_aside if column == names[0]}
+    return scenario.but(columns=names, set_aside=aside, **own)
 
 
 def toggled(scenario: Scenario, row: int) -> Scenario:

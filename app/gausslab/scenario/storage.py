@@ -5,7 +5,7 @@ import tokenize
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
-from gausslab.files import replacing
+from gausslab.files import SCENARIO, replacing
 from gausslab.scenario.clocks import Clock
 from gausslab.scenario.parameters import Count, Name
 from gausslab.scenario.scenario import PARAMETERS, Scenario
@@ -22,7 +22,12 @@ from gausslab.tables.table import Column, Labels, Omission, ReadOptions, Table
 from gausslab.version import __version__
 
 SUFFIX = ".gausslab"
-FORMAT = 1
+FORMAT = 2
+_PARTS = ("high", "count", "uncertainty")  # of a column's observations, beside their low ends
+# Format 1 fitted each column alone as it stood, and several on their complete rows.
+_AS_IN_FORMAT_1 = dict.fromkeys(("count", "uncertainty", "qualifier", "upper_end"), "none") | {
+    "complete_rows": True
+}
 _MANIFEST = "scenario.json"
 _MAX_MANIFEST, _MAX_DATA = 200 * 10**6, 16 * 10**9  # bytes, unpacked
 _TEXT, _NUMBER = Name("A name", ""), Count("A count", "", 0, 2**63)
@@ -51,7 +56,7 @@ def save(saved: Saved, path: Path) -> None:
         "paused_at": saved.paused_at,
         "data": table and _describe(table),
     }
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(path, SCENARIO) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1, allow_nan=False), zipfile.ZIP_DEFLATED)
         for name, values in _arrays(table).items() if table else ():
             with archive.open(name, "w", force_zip64=True) as member:
@@ -85,14 +90,18 @@ def _load(archive: zipfile.ZipFile) -> Saved:
     paused = manifest["paused_at"]
     if paused is not None:
         paused = {clock.value: _NUMBER.checked(paused[clock]) for clock in Clock if clock in paused}
-    return Saved(Scenario().but(**manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"]))
+    earlier = _AS_IN_FORMAT_1 if manifest["format"] == 1 and table else {}
+    return Saved(
+        Scenario().but(**earlier | manifest["settings"], data=table), paused, _TEXT.checked(manifest["numpy"])
+    )
 
 
 def _describe(table: Table) -> dict[str, object]:
     return {
         "name": table.name,
         "columns": [
-            {"name": column.name, "unit": column.unit, "limits": column.limits} for column in table.columns
+            {"name": column.name, "unit": column.unit, "parts": _parts(column), "limits": column.limits}
+            for column in table.columns
         ],
         "labels": [{"name": labels.name, "levels": labels.levels} for labels in table.labels],
         "omissions": [asdict(omission) for omission in table.omissions],
@@ -101,9 +110,15 @@ def _describe(table: Table) -> dict[str, object]:
     }
 
 
+def _parts(column: Column) -> list[str]:
+    return [part for part in _PARTS if getattr(column.observations, part) is not None]
+
+
 def _arrays(table: Table) -> dict[str, NDArray[Any]]:
     arrays: dict[str, NDArray[Any]] = {"lines.npy": table.lines}
-    arrays |= {f"column{index}.npy": column.values for index, column in enumerate(table.columns)}
+    for index, column in enumerate(table.columns):
+        arrays[f"column{index}.npy"] = column.observations.low
+        arrays |= {f"{part}{index}.npy": getattr(column.observations, part) for part in _parts(column)}
     return arrays | {f"labels{index}.npy": labels.codes for index, labels in enumerate(table.labels)}
 
 
@@ -113,7 +128,7 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
     columns = tuple(
         Column(
             text(column["name"]),
-            Observations(_array(archive, f"column{index}.npy", np.float64)),
+            _observations(archive, index, column.get("parts", [])),
             text(column["unit"]),
             _limits(*column.get("limits", (None, None))),
         )
@@ -128,7 +143,7 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
         for index, each in enumerate(described["labels"])
     )
     names = [column.name for column in columns] + [each.name for each in labels]
-    sound = all(len(c.values) == len(lines) and not np.isinf(c.values).any() for c in columns)
+    sound = all(len(column.observations) == len(lines) for column in columns)
     sound &= all(
         len(t.codes) == len(lines) and ((t.codes >= -1) & (t.codes < len(t.levels))).all() for t in labels
     )
@@ -164,6 +179,18 @@ def _limits(lower: float | None, upper: float | None) -> tuple[float | None, flo
     ):
         raise ValueError
     return lower, upper
+
+
+def _observations(archive: zipfile.ZipFile, index: int, parts: list[str]) -> Observations:
+    low = _array(archive, f"column{index}.npy", np.float64)
+    stored = Observations(low, **{part: _array(archive, f"{part}{index}.npy", np.float64) for part in parts})
+    # A non-detect whose limit is not known has no high end, which elsewhere would be refused.
+    high = None if stored.high is None else np.where(np.isneginf(low) & np.isnan(stored.high), 0, stored.high)
+    try:
+        replace(stored, high=high).checked()
+    except InputError:
+        raise ValueError from None
+    return stored
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: type[np.generic]) -> NDArray[Any]:

@@ -124,6 +124,29 @@ def observed(table: Table, name: str, roles: Roles) -> tuple[Column, tuple[str, 
     return column if seen is column.observations else replace(column, observations=seen), tuple(notes)
 
 
+def settled_by(table: Table, names: tuple[str, ...]) -> dict[str, str]:
+    """The roles that the user's choice of columns settles: nobody fits the times of a counter's log."""
+    known = companions(table)
+    return (
+        {"count": known.count} if known.count and known.counted in names and known.count not in names else {}
+    )
+
+
+def may_have_bounds(table: Table, name: str, roles: Roles) -> bool:
+    """Quickly, without applying the roles."""
+    entry, pairs = table.named[name], companions(table).pairs
+    beside = any(
+        getattr(roles, role) not in ("", NONE) or name in pairs[role] for role in ("qualifier", "upper_end")
+    )
+    return beside or isinstance(entry, Labels) or entry.observations.high is not None
+
+
+def lacks_a_limit(table: Table, name: str) -> bool:
+    """Whether the column has a non-detect that does not state its limit."""
+    seen = _column(table, name).observations
+    return seen.high is not None and bool((np.isneginf(seen.low) & np.isnan(seen.high)).any())
+
+
 def _column(table: Table, name: str) -> Column:
     entry = table.named.get(name)
     if isinstance(entry, Column):
@@ -156,7 +179,7 @@ def _companion(table: Table, roles: Roles, role: str, name: str) -> str | None:
 def _count_question(known: Companions) -> Question:
     values, count = known.counted, known.count
     return Question(
-        f"{count} may say how often each value of {values} occurred (--count {count}), "
+        f'The column "{count}" may say how often each value of "{values}" occurred (--count {count}), '
         "or be a measurement itself (--count none).",
         "count",
         ((f"A frequency table of {values}", {"count": count}), ("One observation a row", {"count": NONE})),

@@ -10,7 +10,8 @@ from gausslab.core.sequential import Conditions, mean_score
 from gausslab.core.tallies import Estimate
 from gausslab.engine.experiment import Experiment, Inputs
 from gausslab.engine.recorder import Series
-from gausslab.experiments.data.selection import Arrivals, first_column
+from gausslab.experiments.data.arrivals import Arrivals
+from gausslab.experiments.data.selection import first_column
 from gausslab.experiments.one_sample.sample import ONE_SAMPLE, edited
 from gausslab.experiments.sequential.robbins_monro import ROBBINS_MONRO, RobbinsMonro
 from gausslab.experiments.sequential.run import SequentialPlan, SequentialRun
@@ -121,7 +122,8 @@ def _read(run: SequentialRun, inputs: Inputs) -> Sequential:
 
     moved, expected, noise, errors = get(run.truth), get(run.expected), get(run.noise), get(run.errors)
     running_bias = moved * (plan.total // 2) / n
-    exact: list[Array | float] = [(expected - moved) ** 2 + noise, np.nan, 1 / n + running_bias**2]
+    # Each estimator's exact squared bias b and variance v. Its error is Gaussian, so Var(e²) = 2v² + 4bv.
+    exact = [((expected - moved) ** 2, noise), (np.nan * n, np.nan * n), (running_bias**2, 1 / n)]
     return Sequential(
         truth=truth,
         total=plan.total,
@@ -142,8 +144,8 @@ def _read(run: SequentialRun, inputs: Inputs) -> Sequential:
         failed_runs=run.failed_runs,
         fan=truth.place(get(run.fan)),
         squared_errors={
-            name: tallies.average(sums[:2], sums[2], known).mapped(truth.variance)
-            for name, sums, known in zip(ESTIMATORS, errors.transpose(1, 2, 0), exact, strict=True)
+            name: tallies.average(sums[:2], sums[2], b + v, 2 * v * (v + 2 * b)).mapped(truth.variance)
+            for name, sums, (b, v) in zip(ESTIMATORS, errors.transpose(1, 2, 0), exact, strict=True)
         },
     )
 
@@ -153,7 +155,7 @@ def _trace_plan(inputs: Inputs) -> SequentialPlan:
     if truth.assumed:
         arrivals = Arrivals.of(first_column(inputs), inputs)
         feed = Feed(arrivals=arrivals, shift=(truth.mean,), scale=truth.sd)
-        return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, arrivals), arrivals.selection.n)
+        return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, arrivals), len(arrivals.selection))
     head = (edited(inputs.points[: inputs.n], inputs, truth) - truth.centre) / truth.sd
     feed = Feed(inputs.seed, head=rows_of(head[:, None]))
     return SequentialPlan(feed, RobbinsMonro.of(inputs, truth, None), inputs.stream, 1, inputs.jump)
@@ -169,7 +171,7 @@ TRACE = Experiment(
     "trace",
     (*ONE_SAMPLE, *ROBBINS_MONRO, "stream", "jump", "order"),
     _trace_plan,
-    lambda inputs: inputs.stream if inputs.data is None else first_column(inputs).n,
+    lambda inputs: inputs.stream if inputs.data is None else len(first_column(inputs)),
     _read,
     Clock.OBSERVATIONS,
 )

@@ -11,10 +11,11 @@ from gausslab.pages.content import Content, Words
 from gausslab.pages.page import Page, Panel, Split
 from gausslab.ui.panels.key_numbers import KeyNumberCard, widths
 from gausslab.ui.panels.panel import PanelCard
+from gausslab.ui.panels.words_view import WordsView
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.plot import Plot
 from gausslab.ui.theme import look
-from gausslab.ui.widgets import card, column, label
+from gausslab.ui.widgets import card, column
 
 GAP = 8
 
@@ -39,8 +40,8 @@ class Board(QWidget):
         self.frame: Frame | None = None
         self.panels: dict[Panel, PanelCard] = {}
         self.cards: list[KeyNumberCard] = []
-        self.notice, self._notice_card, self._panels = label(kind="notice", wrap=True), card(), QWidget()
-        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.notice, self._notice_card, self._panels = WordsView(centred=True), card(), QWidget()
+        self.notice.edited.connect(self.edited)
         self.under_notice = column(self._notice_card, 40, 8)
         self.under_notice.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.under_notice.addWidget(self.notice)
@@ -70,10 +71,10 @@ class Board(QWidget):
                 try:
                     contents.append(panel.draw(frame))
                 except InputError as error:
-                    problems.append(str(error))
-                    contents.append(Words(str(error)))
+                    problems.append(Words.explaining(error))
+                    contents.append(problems[-1])
         hopeless = len(problems) == len(contents)
-        self.notice.setText(problems[0] if hopeless else "")
+        self.notice.display(problems[0] if hopeless else Words(""))
         self._notice_card.setVisible(hopeless)
         self._panels.setVisible(not hopeless)
         for widget, content in zip(self.panels.values(), contents, strict=True):
@@ -114,6 +115,7 @@ class Board(QWidget):
                 self._arrange(each, layout)
         else:
             widget = self.panels[part] = panel = PanelCard(part.title, snug=not part.weight)
+            panel.words.edited.connect(self.edited)
             panel.plot_made.connect(self._adopt)
             panel.menu_wanted.connect(lambda at: self.menu_wanted.emit(panel, at))
         policy = QSizePolicy.Policy

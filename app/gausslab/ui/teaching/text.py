@@ -2,6 +2,7 @@
 
 Besides CommonMark: `{{name}}` is a live number; a line `$$ LaTeX $$ words` is a formula with words after
 it; `_ML` and `_{…}` are subscripts; and a block that begins `[data]` or `[simulated]` shows only then.
+One that begins `[bounds]` needs data with bounds, `[values]` data without, and `[exact]` anything but bounds.
 """
 
 import re
@@ -15,7 +16,7 @@ from gausslab.assets import resource
 from gausslab.digits import NONE
 
 FACT = re.compile(r"\{\{(\w+)\}\}")
-_ONLY = re.compile(r"\[(data|simulated)\]\s*")
+_ONLY = re.compile(r"\[(data|simulated|bounds|values|exact)\]\s*")
 _FORMULA = re.compile(r"^[ \t]*(?:\[\w+\][ \t]*)?\$\$.+?\$\$.*?$", re.M | re.S)
 _SUBSCRIPT = re.compile(r"_(ML\b)|_\{([^{}<>]+)\}")
 
@@ -36,11 +37,14 @@ class Block:
 
 
 @lru_cache(maxsize=64)
-def parse(source: str, with_data: bool = False) -> tuple[Block, ...]:
+def parse(source: str, with_data: bool = False, bounds: bool = False) -> tuple[Block, ...]:
     source = _FORMULA.sub(lambda found: f"\n\n{' '.join(found[0].split())}\n\n", source)
     source = re.sub(r"(?m)^#.*$", r"\n\g<0>\n", source)
     blocks = (_block(part.strip()) for part in re.split(r"\n\s*\n", source) if part.strip())
-    return tuple(block for block in blocks if block.only != ("simulated" if with_data else "data"))
+    tags = (
+        ("data", "bounds") if bounds else ("data", "values", "exact") if with_data else ("simulated", "exact")
+    )
+    return tuple(block for block in blocks if block.only in ("", *tags))
 
 
 @cache
