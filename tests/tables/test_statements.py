@@ -106,6 +106,14 @@ def test_labels_stay_labels(cells):
     assert labels(table) == {"kind": cells}
 
 
+def test_ranges_are_measurements_when_numbers_follow_far_down():
+    ranges = [(i, i + 5) for i in range(1, 301)]
+    exact = [(i + 0.5, i + 0.5) for i in range(400)]
+    cells = [f"{low}-{high}" for low, high in ranges] + [str(value) for value, _ in exact]
+    column = read("y,x\n" + "".join(f"{i % 7}.5,{cell}\n" for i, cell in enumerate(cells))).named["x"]
+    np.testing.assert_array_equal(parts(column)[:, :2], ranges + exact)
+
+
 def test_bands_may_be_names():
     table = read("site,<5,5-10,>10\na,1.5,2,3\nb,2.5,7,1\n")
     assert numbers(table) == {"<5": [1.5, 2.5], "5-10": [2, 7], ">10": [3, 1]}

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
-from gausslab.tables.reading.blocks import DETAIL, OPEN_COMMA, OPEN_POINT, Details
+from gausslab.tables.reading.blocks import DETAIL, OPEN_COMMA, OPEN_POINT, Details, Plan, read_cells
 from gausslab.tables.reading.codes import CODE_REASON, codes_among
 from gausslab.tables.reading.decimal_marks import two_readings
 from gausslab.tables.reading.grid import Grid
 from gausslab.tables.reading.layout.heading import tidy, unique_names
 from gausslab.tables.reading.layout.layout import Layout
+from gausslab.tables.reading.layout.rows import Spelling
 from gausslab.tables.reading.layout.trimming import REASONS, judge_rows
 from gausslab.tables.reading.problems import MAX_LEVELS, excerpt
 from gausslab.tables.reading.specifications import stated_limits
@@ -58,6 +59,8 @@ def assemble(
         details = grid.details(index)
         details = None if details is None else details[rows]
         if values is not None and index not in grid.dropped and _is_numeric(values, codes, texts):
+            if codes is not None and index in layout.spelling.labels:
+                details = _read_labels(values, codes, texts, details)
             if codes is not None:
                 _apply_mark(values, codes, marks[index], lines, options)
             if details is not None:
@@ -143,6 +146,21 @@ def _is_numeric(values: NDArray[np.float64], codes: NDArray[np.int32] | None, te
     if numbers >= sum(words.values()) or set(words) <= GAP_LETTERS:
         return numbers > 0
     return len(np.unique(values[~np.isnan(values)][:100_000])) > len(words)
+
+
+def _read_labels(
+    values: NDArray[np.float64], codes: NDArray[np.int32], texts: list[str], details: Details | None
+) -> Details | None:
+    """Ranges that looked like labels in the first rows are measurements, since numbers stand among them."""
+    cells = read_cells(texts, 0, Plan(1, Spelling({}), None))
+    if cells.details is None:
+        return details
+    rows = np.flatnonzero((codes > 0) & (cells.details["says"][np.maximum(codes, 0)] > 0))
+    details = np.zeros(len(values), DETAIL) if details is None else details
+    own = codes[rows]
+    values[rows], details[rows] = np.array(cells.values)[own], cells.details[own]
+    codes[rows] = np.array(cells.codes)[own]
+    return details
 
 
 def _observations(

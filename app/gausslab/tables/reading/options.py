@@ -24,7 +24,9 @@ def checked(options: ReadOptions) -> ReadOptions:
             raise InputError(f"The {label} row (line {line}) must come after the header (line {header}).")
     if first and last and last < first:
         raise InputError(f"The last row (line {last}) comes before the first row (line {first}).")
-    parse_codes(options.missing_code)
+    if options.missing_code is not None:  # from Python it may come as a number
+        options = replace(options, missing_code=str(options.missing_code))
+        parse_codes(options.missing_code)
     if options.encoding is not None:
         _check_encoding(options.encoding)
     return replace(options, separator=_separator(options.separator), decimal=_decimal(options.decimal))
