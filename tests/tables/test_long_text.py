@@ -21,7 +21,7 @@ def test_odd_lines_far_down_are_each_accounted_for():
     odd = {
         20_000: "a,#N/A,1",
         30_000: "",
-        40_000: "a,1,2,3",
+        40_000: "a,1,2,3,4",
         45_000: "g,x,y",
         50_000: '"c,\nd",−7.5,"1,000.5"',
     }
@@ -103,7 +103,7 @@ def test_progress_rises_to_one_and_can_cancel():
 
 def test_limits(monkeypatch):
     with pytest.raises(InputError, match="3,000 columns; the limit is 2,048"):
-        read(("1.5," * 2999 + "2\n") * 3)
+        read(("1.5," * 2999 + "2\n") * 3, transpose=False)
     with pytest.raises(InputError, match="A line is longer"):
         read("1.5 " * 2_000_000)
     monkeypatch.setattr(problems, "MAX_BYTES", 10)

@@ -100,11 +100,13 @@ def _describe(table: Table) -> dict[str, object]:
     return {
         "name": table.name,
         "columns": [
-            {"name": column.name, "unit": column.unit, "parts": _parts(column)} for column in table.columns
+            {"name": column.name, "unit": column.unit, "parts": _parts(column), "limits": column.limits}
+            for column in table.columns
         ],
         "labels": [{"name": labels.name, "levels": labels.levels} for labels in table.labels],
         "omissions": [asdict(omission) for omission in table.omissions],
         "options": asdict(table.options),
+        "order": table.order,
     }
 
 
@@ -128,6 +130,7 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
             text(column["name"]),
             _observations(archive, index, column.get("parts", [])),
             text(column["unit"]),
+            _limits(*column.get("limits", (None, None))),
         )
         for index, column in enumerate(described["columns"])
     )
@@ -159,9 +162,23 @@ def _table(described: Mapping[str, Any], archive: zipfile.ZipFile) -> Table:
     options: dict[str, Any] = {
         name: (_NUMBER if name in ("header", "first_row", "last_row") else _TEXT).checked(value)
         for name, value in dict(described["options"]).items()
-        if value is not None
+        if value is not None and name != "transpose"
     }
-    return Table(text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options))
+    options["transpose"] = {None: None, True: True, False: False}[dict(described["options"]).get("transpose")]
+    order = tuple(described.get("order", ()))
+    if order and sorted(order) != sorted(names):
+        raise ValueError
+    return Table(
+        text(described["name"]), columns, lines, labels, omissions, ReadOptions(**options), order=order
+    )
+
+
+def _limits(lower: float | None, upper: float | None) -> tuple[float | None, float | None]:
+    if not all(
+        limit is None or (isinstance(limit, float) and np.isfinite(limit)) for limit in (lower, upper)
+    ):
+        raise ValueError
+    return lower, upper
 
 
 def _observations(archive: zipfile.ZipFile, index: int, parts: list[str]) -> Observations:

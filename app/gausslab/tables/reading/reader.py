@@ -1,6 +1,7 @@
 """The way in: any supported file, or pasted bytes, to a Table."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -20,17 +21,19 @@ from gausslab.tables.table import AUTOMATIC, Glimpse, Kind, ReadOptions, Table
 
 _GLIMPSE_LINES, _GLIMPSE_COLUMNS, _GLIMPSE_LETTERS = 2_000, 50, 500
 _KINDS: dict[bytes, Kind] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"\x93NUMPY": "array"}
+_COMPRESSED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"Rar!")
 _FOREIGN: dict[bytes | tuple[bytes, ...], str] = {
     b"%PDF": "a PDF document",
     (b"\x89PNG", b"\xff\xd8\xff"): "a picture",
-    b"\x1f\x8b": "a compressed file",
     b"PAR1": "a Parquet file",
     b"\x89HDF": "an HDF5 file",
     b"MATLAB 5": "a MATLAB file",
     b"SQLite format": "a database",
-    (b'{"', b'[{"', b"{\n", b"[\n  {"): "a JSON file",
-    b"<?xml": "an XML file",
-    (b"<!DOCTYPE", b"<html"): "a web page",
+}
+_MARKUP = {
+    re.compile(r'(?:\[\s*)*\{\s*"|\[\s*\n\s*\[\s*\n'): "a JSON file",
+    re.compile(r"<(?:!doctype html|html|table)", re.I): "a web page",
+    re.compile(r"<\?xml|(?s:<[A-Za-z!].*(?:</[\w:.-]+|/)>\Z)"): "an XML file",
 }
 
 
@@ -95,6 +98,17 @@ def source_name(source: Path | bytes) -> str:
     return "Pasted data" if isinstance(source, bytes) else excerpt(source.name or str(source), 255)
 
 
+def _refuse_foreign(ends: bytes, name: str) -> None:
+    """Judges by the first and last bytes of the file."""
+    if ends.startswith(_COMPRESSED):
+        raise InputError(f"{name} is a compressed file. Unpack it first.")
+    letters = ends.decode("ascii", "ignore").replace("\0", "").replace("\r", "").strip()
+    kinds = [what for magic, what in _FOREIGN.items() if ends.startswith(magic)]
+    kinds += [what for pattern, what in _MARKUP.items() if pattern.match(letters)]
+    if kinds:
+        raise InputError(f"{name} is {kinds[0]}. Save the table as CSV, .xlsx, .ods or .npy.")
+
+
 @contextmanager
 def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Kind]]:
     try:
@@ -104,10 +118,9 @@ def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Ki
             check_size(size, name)
             file.seek(0)
             start = file.read(1000)
+            file.seek(max(size - 100, len(start)))
+            _refuse_foreign(start + file.read(), name)
             file.seek(0)
-            for magic, what in _FOREIGN.items():
-                if start.startswith(magic):
-                    raise InputError(f"{name} is {what}. Save the table as CSV, .xlsx, .ods or .npy.")
             kind = next((kind for magic, kind in _KINDS.items() if start.startswith(magic)), None)
             if kind is None and is_binary(start):
                 raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")

@@ -32,7 +32,7 @@ class ReadJob(threading.Thread):
 
             self.stamp = stamp(self.source) if isinstance(self.source, Path) else None
             if self.preview:
-                self.glimpse = glimpse(self.source, self.options)
+                self.glimpse = glimpse(self.source, self.options, self._report)
             self.outcome = read_table(self.source, self.options, progress=self._report)
         except CancelledError:
             pass

@@ -3,11 +3,11 @@
 The one rule: a table is the weightiest run of rows that have their numbers in the same columns.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gausslab.tables.reading.layout.rows import Row, columns_in
+from gausslab.tables.reading.layout.rows import Row, columns_in, usual_columns
+from gausslab.tables.reading.specifications import is_specification
 from gausslab.tables.reading.words import is_setting
 
 _PATIENCE = 3  # rows in succession that may fail to fit before the table is over
@@ -25,6 +25,7 @@ class Body:
     weight: float = 0.0
     headed: bool = False
     labels: frozenset[str] = frozenset()  # the words of its rows
+    first_line: int = 0  # the first line with cells over both its labels and its numbers
 
     def is_clean(self, row: Row) -> bool:
         return (
@@ -36,7 +37,11 @@ class Body:
 
     def is_heading(self, row: Row) -> bool:
         """Words over the numbers, and a name for most columns; row names need none."""
-        if self.is_labelled(row) or (len(row.cells) == 2 and row.text(0)[-1:] == ":" != row.text(1)[-1:]):
+        if (self.is_labelled(row) and not self._only_names(row)) or (
+            len(row.cells) == 2 and row.text(0)[-1:] == ":" != row.text(1)[-1:]
+        ):
+            return False
+        if row.words == 1 and row.gaps and is_specification(row.text(0)):  # as in "Tolerance, ±0.5"
             return False
         if row.comment and (row.numbers or is_setting(row.text(0))):
             return False
@@ -49,9 +54,13 @@ class Body:
         wordy = (words & self.numbers).bit_count() > (row.numbers & self.numbers).bit_count()
         return wordy and (covered & named).bit_count() * 2 > named.bit_count()
 
+    def _only_names(self, row: Row) -> bool:
+        """The first line is a header even if one of its names recurs among the labels."""
+        return row.line == self.first_line and row.words & ~row.echoes & self.numbers == self.numbers
+
     def is_gappy(self, row: Row) -> bool:
         """An empty line, or a row of the table whose numbers are all missing."""
-        strange = 0 if self.is_labelled(row) else row.words & ~row.echoes
+        strange = 0 if self.is_labelled(row) and not self._only_names(row) else row.words & ~row.echoes
         foreign = strange & self.numbers or row.numbers & (self.numbers | self.words)
         return not row.filled or (len(row.cells) == self.width and not foreign)
 
@@ -76,7 +85,11 @@ def find_body(rows: Sequence[Row], from_line: int = 0) -> Body | None:
     bodies: list[Body] = []
     for seed in sorted(_runs(rows, floor), key=len, reverse=True)[:20]:
         if not any(body.start <= seed[0] < body.stop for body in bodies):
-            bodies.append(_grow(rows, seed, floor))
+            # Settings above a table do not grow through its header.
+            ceiling = min(
+                (body.start for body in bodies if body.headed and body.start > seed[0]), default=len(rows)
+            )
+            bodies.append(_grow(rows[:ceiling], seed, floor))
     if not bodies:
         return None
     return min(bodies, key=lambda body: body.start) if from_line else weightiest(bodies)
@@ -92,40 +105,35 @@ def weightiest(bodies: Sequence[Body]) -> Body:
 def _runs(rows: Sequence[Row], floor: int) -> Iterator[list[int]]:
     """Runs of rows with numbers in which no column turns from number to word, or back."""
     run: list[int] = []
+    between = 0  # the words since the last row with numbers
     for index in range(floor, len(rows)):
         row = rows[index]
         if row.comment or not (row.numbers or row.words):
             continue
         if run:
             last = rows[run[-1]]
-            clash = row.numbers & last.words or row.words & last.numbers
+            clash = row.numbers & (last.words | between) or row.words & last.numbers
             if clash or len(row.cells) != len(last.cells):
                 yield run
                 run = []
+        between = 0 if row.numbers else between | row.words
         if row.numbers:
             run.append(index)
     if run:
         yield run
 
 
-def _usual(masks: list[int]) -> int:
-    """The columns that are in at least half as many masks as the commonest column is."""
-    counts: Counter[int] = Counter()
-    for mask, times in Counter(masks).items():
-        counts.update(dict.fromkeys(columns_in(mask), times))
-    most = max(counts.values(), default=0)
-    return sum(1 << column for column, count in counts.items() if count * 2 >= most)
-
-
 def _grow(rows: Sequence[Row], seed: list[int], floor: int) -> Body:
     body = Body(seed[0], seed[-1] + 1, len(rows[seed[0]].cells), 0, 0)
     for _ in range(2):  # the seed may be the odd rows of a larger table
         members = [row for row in rows[body.start : body.stop] if row.numbers and not row.comment]
-        numbers = _usual([row.numbers for row in members])
-        words = _usual([row.words | row.numbers for row in members]) & ~numbers
+        numbers = usual_columns([row.numbers for row in members])
+        words = usual_columns([row.words | row.numbers for row in members]) & ~numbers
         labels = frozenset(row.text(column) for column in columns_in(words) for row in members)
-        body = replace(body, numbers=numbers, words=words, labels=labels)
-        body = replace(body, start=_top(rows, body, floor))
+        full = (row.line for row in rows[: body.start] if row.filled & words and row.filled & numbers)
+        body = replace(body, numbers=numbers, words=words, labels=labels, first_line=next(full, 0))
+        start = next(index for index in range(body.start, body.stop) if rows[index].numbers & numbers)
+        body = replace(body, start=_top(rows, replace(body, start=start), floor))
         above = next((row for row in reversed(rows[: body.start]) if not body.is_gappy(row)), None)
         body = replace(body, headed=above is not None and body.is_heading(above))
         body = replace(body, stop=_bottom(rows, body))
@@ -152,7 +160,8 @@ def _top(rows: Sequence[Row], body: Body, floor: int) -> int:
             crossed, misfits = None if repeated else index, misfits + 1
         elif body.is_clean(row):
             reached, misfits = index, 0
-            if not (crossed and body.words) or body.is_labelled(row):
+            lone = index == 0 and crossed == 1 and not _continues([row], rows[2 : body.stop], body)
+            if not (crossed and (body.words or lone)) or body.is_labelled(row):
                 top = index
         elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
@@ -167,11 +176,17 @@ def _bottom(rows: Sequence[Row], body: Body) -> int:
             continue
         if body.is_gappy(row) or (row.numbers & body.numbers and not row.words & body.numbers):
             stop, misfits = index + 1, 0
-        elif body.is_heading(row) and (not rows[index - 1].filled or (body.words and not body.headed)):
+        elif body.is_heading(row) and (not rows[index - 1].filled or _ends_settings(rows, index, body)):
             break  # another table starts here, or the real one below a list of settings
         elif body.is_misfit(row) and (misfits := misfits + 1) > _PATIENCE:
             break
     return stop
+
+
+def _ends_settings(rows: Sequence[Row], index: int, body: Body) -> bool:
+    """Whether labelled rows end at this header: they have none of their own, or no labels follow it."""
+    unlabelled = any(row.numbers and not row.words & body.words for row in rows[index + 1 : index + 2])
+    return bool(body.words) and (unlabelled or not body.headed)
 
 
 def _starts_a_table(rows: Sequence[Row], index: int, body: Body) -> bool:
