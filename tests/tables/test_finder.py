@@ -164,6 +164,7 @@ FRAGMENTS += ["<", "±", ":", "=", "ND", "-999", "Nominal", "1:20"]
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join) | st.binary(max_size=60))
 @example('"')
 @example("T=1,T=1")
+@example("1:20<:")
 def test_anything_gives_a_sound_table_or_a_message(source):
     try:
         table = read(source)

@@ -88,7 +88,8 @@ _KNOWN: WeakKeyDictionary[Table, Companions] = WeakKeyDictionary()
 def companions(table: Table) -> Companions:
     """Worked out once for each table."""
     if table not in _KNOWN:
-        _KNOWN[table] = _work_out(table)
+        with np.errstate(over="ignore", invalid="ignore"):
+            _KNOWN[table] = _work_out(table)
     return _KNOWN[table]
 
 
@@ -215,8 +216,7 @@ def _are_classes(column: Column, table: Table) -> bool:
     if len(values) < 3 or any(len(labels.levels) * 3 > len(table.lines) for labels in table.labels):
         return False
     groups = max((len(labels.levels) for labels in table.labels), default=1)
-    with np.errstate(over="ignore"):
-        steps = np.diff(values)
+    steps = np.diff(values)
     return bool(min(np.count_nonzero(steps <= 0), np.count_nonzero(steps >= 0)) < groups)
 
 

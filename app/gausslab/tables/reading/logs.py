@@ -29,7 +29,7 @@ def log_pattern(lines: Sequence[str]) -> re.Pattern[str] | None:
         pairs = [[pair for pair in _PAIR.findall(text) if pair[1]] for text in marked]
         counts = Counter(label for own in pairs for label in {pair[0] for pair in own})
         explained = sum(_digits(pair[0] + pair[1]) for own in pairs for pair in own if counts[pair[0]] > 1)
-        return _PAIR if explained * 2 >= sum(map(_digits, texts)) else None
+        return _PAIR if explained and explained * 2 >= sum(map(_digits, texts)) else None
     if not 6 <= len(texts) == sum(bool(line.strip()) for line in lines):
         return None
     labels = [match[1] for text in texts if (match := _BARE.fullmatch(text))]
