@@ -51,3 +51,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'gausslab' has no attribute {name!r}")
     return getattr(import_module("gausslab.api"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

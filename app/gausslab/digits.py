@@ -40,6 +40,21 @@ def span(ends: tuple[float, float], digits: int = 5) -> str:
     return NONE if math.isnan(width) else f"{number(low, digits, width)} to {number(high, digits, width)}"
 
 
+def known(ends: tuple[float, float], scale: float = math.nan) -> str:
+    """A value, or what its bounds say of it."""
+    low, high = (number(end, 6, scale) for end in ends)
+    if low == high:
+        return low
+    if math.isinf(ends[0]):
+        return NONE if math.isinf(ends[1]) else f"< {high}"
+    return f"> {low}" if math.isinf(ends[1]) else f"{low} to {high}"
+
+
+def more(count: float) -> str:
+    """How many more values something takes."""
+    return NONE if math.isnan(count) else "over 10¹²" if math.isinf(count) else f"{count:,.0f}"
+
+
 def percent(share: float, digits: int = 4) -> str:
     return NONE if math.isnan(share) else f"{number(100 * share, digits)}%"
 

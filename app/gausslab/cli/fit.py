@@ -1,28 +1,31 @@
-"""The command that fits a data file."""
+"""The command that fits data files."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gausslab.cli.options import as_json, given, settings
+from gausslab.cli.options import as_json, by_column, given, settings
 from gausslab.cli.output import plain, print_json, print_line, progress_bar, read_standard_input
 from gausslab.cli.report_json import document
-from gausslab.cli.report_text import print_report
-from gausslab.experiments.data.report import READS
+from gausslab.cli.report_text import print_report, print_rows
+from gausslab.errors import InputError
+from gausslab.experiments.data.report import PER_COLUMN, READS, Report
 from gausslab.scenario.scenario import Scenario
-from gausslab.tables.table import ReadOptions
+from gausslab.tables.table import ReadOptions, Table
+from gausslab.tabular import Record
 
-_FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", "group")]
+_FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", "group", *PER_COLUMN)]
 
 
 @click.command()
-@click.argument("file")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
     "--column", "columns", multiple=True, metavar="NAME", help="Fit this column; repeat it for more."
 )
 @click.option("--group", metavar="NAME", help="Also fit each group of rows that share this column's value.")
 @settings({name: name for name in _FLAGS}, Scenario())
+@by_column(PER_COLUMN)
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as utf-8, utf-16 or windows-1252.")
 @click.option(
@@ -40,30 +43,64 @@ _FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", 
     metavar="NUMBER",
     help="A number that stands for a gap; repeat it for more. none keeps codes such as -999.",
 )
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each file and column, with every digit.")
 @as_json
-def fit(file: str, as_json: bool, **options: Any) -> None:
-    """Fit a Gaussian to each numeric column of FILE (- for standard input)."""
+def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, **options: Any) -> None:
+    """Fit a Gaussian to each numeric column of each FILE (- for standard input)."""
+    if as_json and as_csv:
+        raise InputError("Choose --json or --csv, not both.")
+    reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
+    if len(files) == 1 and not as_csv:
+        table, result = _fitted(files[0], reading, options)
+        if as_json:
+            print_json(_document(table, result))
+        else:
+            _print_reading(table)
+            print_report(result, options["group"])
+        return
+    entries: list[dict[str, object]] = []
+    rows: list[Record] = []
+    for file in files:
+        try:
+            table, result = _fitted(file, reading, options)
+        except InputError as error:
+            print_line(f"gausslab: {file}: {error}", error=True)
+            entries.append({"file": file, "error": str(error)})
+            continue
+        entries.append(plain({"file": file} | _document(table, result)) if as_json else {})
+        rows += [{"file": file, **row} for row in result.records()]
+        for omission in () if as_json else table.omissions:
+            print_line(f"{file}: {omission.describe()}", error=True)
+    if as_json:
+        print_json(entries)
+    elif rows:
+        print_rows(rows, as_csv)
+    if any("error" in entry for entry in entries):
+        raise click.exceptions.Exit(2)
+
+
+def _fitted(file: str, reading: ReadOptions, options: dict[str, Any]) -> tuple[Table, Report]:
     from gausslab.api import report
     from gausslab.tables.reading.problems import MAX_BYTES
     from gausslab.tables.reading.reader import read_table
 
-    reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
     source, name = (
         (read_standard_input(MAX_BYTES + 1), "Standard input") if file == "-" else (Path(file), None)
     )
     with progress_bar() as progress:
         table = read_table(source, reading, name=name, progress=lambda share: progress(share, 1))
-    result = report(table, **given(options))
-    if as_json:
-        left_out = [plain(omission) | {"message": omission.describe()} for omission in table.omissions]
-        print_json(
-            document(result) | {"rows": len(table.lines), "read_as": table.options, "left_out": left_out}
-        )
-        return
+    return table, report(table, **given(options))
+
+
+def _document(table: Table, result: Report) -> dict[str, object]:
+    left_out = [plain(omission) | {"message": omission.describe()} for omission in table.omissions]
+    return document(result) | {"rows": len(table.lines), "read_as": table.options, "left_out": left_out}
+
+
+def _print_reading(table: Table) -> None:
     print_line(f"{table.name}: {len(table.lines):,} rows; {table.options.describe()}")
     if table.labels:
         print_line(f"  Read as text: {', '.join(labels.name for labels in table.labels)}")
     for omission in table.omissions:
         print_line(f"  {omission.describe()}")
     print_line()
-    print_report(result, options["group"])

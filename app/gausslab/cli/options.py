@@ -1,6 +1,6 @@
 """Flags made from the scenario's declarations, so that they share the window's limits and help."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -36,6 +36,34 @@ def flag(name: str, parameter: Parameter, default: object = None) -> Callable[[F
         return click.option(option, is_flag=True, default=None, help=text)
     shown = f"  [default: {parameter.text(default)}]".replace("\n", "; ") if default not in (None, "") else ""
     return click.option(option, type=Typed(parameter), help=text + shown)
+
+
+class ByColumn(Typed):
+    """X for every column, or NAME=X for one."""
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str | None:
+        return "[NAME=]NUMBER"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        name, equals, number = value.rpartition("=")
+        return name.strip() if equals else None, super().convert(number, param, ctx)
+
+
+def by_column(names: Sequence[str]) -> Callable[[F], F]:
+    """A flag for each of these settings, which gives a dict by column."""
+
+    def decorate(command: F) -> F:
+        for name in reversed(names):
+            command = click.option(
+                "--" + name.replace("_", "-"),
+                type=ByColumn(PARAMETERS[name]),
+                multiple=True,
+                callback=lambda context, option, pairs: dict(pairs) or None,
+                help=PARAMETERS[name].help,
+            )(command)
+        return command
+
+    return decorate
 
 
 def settings(keywords: Mapping[str, str], defaults: Scenario) -> Callable[[F], F]:

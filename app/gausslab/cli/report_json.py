@@ -2,15 +2,19 @@
 
 from gausslab.cli.output import plain
 from gausslab.core.checks.trusted import Trusted
-from gausslab.experiments.data.column_report import ColumnReport
+from gausslab.core.order_statistics import exactly
+from gausslab.experiments.data.comparison import Comparison
 from gausslab.experiments.data.report import Report
+from gausslab.experiments.data.results import ColumnReport
 
 
 def document(result: Report) -> dict[str, object]:
     joint = result.joint
     mardia = plain(joint.mardia) | {"n": joint.mardia_rows}
     keys: dict[str, object] = {
-        "columns": [_column(column) for column in result.columns],
+        "columns": [
+            _column(column) | _compared(result.comparisons.get(column.name)) for column in result.columns
+        ],
         "joint": {
             "columns": joint.names,
             **vars(joint.fit),
@@ -21,7 +25,11 @@ def document(result: Report) -> dict[str, object]:
     }
     if result.groups:
         keys["groups"] = [{"name": name} | document(part) for name, part in result.groups.items()]
-    return keys
+    return keys | _compared(result.comparison)
+
+
+def _compared(comparison: Comparison | None) -> dict[str, object]:
+    return {"comparison": comparison} if comparison else {}
 
 
 def _intervals(holder: ColumnReport | Trusted) -> dict[str, object]:
@@ -46,6 +54,7 @@ def _column(column: ColumnReport) -> dict[str, object]:
         "unit": column.unit,
         **vars(column.fit),
         "degenerate": column.fit.degenerate,
+        **{name: exactly(ends) for name, ends in vars(column.extent).items()},
         "applied": column.applied,
         "censored": column.censored,
         **_intervals(column),
@@ -56,6 +65,9 @@ def _column(column: ColumnReport) -> dict[str, object]:
         "model": model
         and {"name": "lognormal"} | {k: v for k, v in vars(model).items() if k != "of_logarithms"},
         "outside": column.outside,
+        "capability": column.capability,
+        "needed": column.margin and column.needed,
+        "specified_limits": column.specified,
         "share_outside": shares and {"fitted": shares[0], "predictive": shares[1]},
         "shapiro": shape.shapiro,
         "jarque_bera": shape.jarque_bera,

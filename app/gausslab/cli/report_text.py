@@ -1,15 +1,19 @@
 """A report as text."""
 
 import math
+from shlex import quote
 
+import click
 import numpy as np
 
 from gausslab.cli.output import print_line, print_table
 from gausslab.core.checks.trusted import Trusted
 from gausslab.core.intervals import Interval
-from gausslab.digits import number, percent, span, with_error
-from gausslab.experiments.data.column_report import ColumnReport, Located
+from gausslab.digits import known, more, number, percent, span, with_error
+from gausslab.experiments.data.comparison import Comparison
 from gausslab.experiments.data.report import JointReport, Report
+from gausslab.experiments.data.results import BRIEF, ColumnReport, Located
+from gausslab.tabular import Record
 
 _WIDEST_MATRIX = 12  # a larger one is unreadable as text, and is in the JSON
 
@@ -21,6 +25,38 @@ def print_report(result: Report, group: str) -> None:
             _print_column(column, suffix, result)
         if len(part.columns) > 1:
             _print_joint(part.joint, suffix, result.level)
+    for name, comparison in result.comparisons.items():
+        _print_comparison(f"{name}, between the groups of {group}", comparison)
+    if result.comparison:
+        _print_comparison("Between the columns", result.comparison)
+
+
+def print_rows(records: list[Record], as_csv: bool) -> None:
+    """One line each: as CSV with all their numbers, or as a table with the main ones."""
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    if as_csv:
+        from gausslab.pages.spreadsheet import as_text
+
+        click.echo(as_text([keys, *([record.get(key, "") for key in keys] for record in records)]), nl=False)
+        return
+
+    def text(record: Record, key: str) -> str:
+        value = record.get(key, "")
+        if isinstance(value, str | int):
+            return value if isinstance(value, str) else f"{value:,}"
+        return number(value, 4, float(record["sd_ml"]) if "mean" in key else math.nan)
+
+    keys = [key for key in BRIEF if key in keys]
+    print_table("", keys, ([text(record, key) for key in keys] for record in records))
+
+
+def _print_comparison(title: str, comparison: Comparison) -> None:
+    ml, unbiased = comparison.pooled_variance_ml, comparison.pooled_variance_unbiased
+    print_line(title)
+    print_line(f"  {comparison.verdict}")
+    if not math.isnan(ml):
+        print_line(f"  The pooled variance is {number(ml)} by ML, and {number(unbiased)} corrected.")
+    print_line()
 
 
 def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
@@ -66,6 +102,9 @@ def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
             ("Outside the limits, seen", *seen),
         ]
         trailing = trailing[::-1] if outside.contradicted else trailing
+    for name, index in vars(column.capability).items() if column.capability else ():
+        if not math.isnan(index.value):
+            trailing.append((name.capitalize(), number(index.value, 4), span(index.interval, 3)))
 
     def padded(title: str, value: str, interval: str) -> list[str]:
         cells = [title, value, "", interval] if corrected else [title, value, interval]
@@ -95,6 +134,19 @@ def _remarks(column: ColumnReport) -> list[str]:
             f"The logarithms have mean {number(model.mean_log)} and ML sd {number(model.sd_log_ml)}; the"
             f" log-likelihood is {number(model.log_likelihood, 8)}. Later values follow this model."
         )
+    if column.fit.n:
+        least, median, greatest = (known(ends, column.fit.sd_ml) for ends in vars(column.extent).values())
+        lines.append(f"Minimum {least}, median {median}, maximum {greatest}.")
+    if column.margin:
+        needed = column.needed
+        lines.append(
+            f"More values needed for ± {number(needed.margin)}, if the spread stays as it is:"
+            f" {more(needed.mean)} for the mean, and {more(needed.sd)} for the sd."
+        )
+    if not column.outside and column.specified != (None, None):
+        limits = zip(("lower", "upper"), column.specified, strict=True)
+        flags = (f"--{side}-limit {quote(f'{column.name}={x!r}')}" for side, x in limits if x is not None)
+        lines.append(f"The file specifies limits. To use them: {' '.join(flags)}")
     if column.outside and column.outside.contradicted:
         lines.append("The count outside the limits contradicts the fit, so trust the count.")
     lines += [f"{finding.message} {finding.remedy}{_flag(finding)}" for finding in column.findings]

@@ -18,6 +18,14 @@ V = TypeVar("V", float, Array)
 
 
 @dataclass(frozen=True)
+class Ranged:
+    """An estimate and its interval."""
+
+    value: float = math.nan
+    interval: Interval = (math.nan, math.nan)
+
+
+@dataclass(frozen=True)
 class Intervals:
     mean_error: float  # standard errors of x̄, s² and s
     variance_error: float
@@ -70,6 +78,17 @@ class Exact:
 
 def around(mean: V, sd: V, factor: float) -> tuple[V, V]:
     return mean - factor * sd, mean + factor * sd
+
+
+def recovered(value: float, *moved: Interval) -> Ranged:
+    """The interval of a function of independent estimates (Zou and Donner's recovery of variance estimates).
+
+    Each of `moved` is the function at both ends of one estimate's interval. The moves add in quadrature.
+    """
+    with np.errstate(invalid="ignore"):
+        moves = np.array(moved) - value
+    down, up = math.hypot(*moves.min(axis=1, initial=0)), math.hypot(*moves.max(axis=1, initial=0))
+    return Ranged(value, (value - down, value + up))
 
 
 def intervals(fit: Fit, level: float = 0.95) -> Intervals:

@@ -30,6 +30,11 @@ class Estimate(Generic[V]):
         parts = (self.simulated, self.standard_error, self.theory)
         return Estimate(*(np.asarray(part)[index] for part in parts))
 
+    def columns(self, name: str) -> dict[str, Array]:
+        """Flat, for a table."""
+        parts = {name: self.simulated, f"{name}_error": self.standard_error, f"{name}_theory": self.theory}
+        return {title: np.ravel(part) for title, part in parts.items()}
+
     @property
     def band(self) -> tuple[V, V]:
         """Holds the exact value in 95% of simulations."""

@@ -1,6 +1,6 @@
 """How a page is declared."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -68,6 +68,7 @@ class Page:
     layout: Split | Panel
     facts: Callable[[Frame], Mapping[str, str]]  # the live numbers of the explanation
     folded: tuple[str, ...] = ()  # sections that stay closed until asked for, or until one of theirs is set
+    hidden: Callable[[Scenario], Collection[str]] = lambda _: ()  # controls that only this page hides now
     simulates: bool = True  # with the user's data too; if not, the seed can only shuffle their rows
     edited: str = ""  # the setting that holds the edited points which this page shows
     # The settings that the page works out for itself in this scenario, and what they come to in the frame.
@@ -88,7 +89,7 @@ class Page:
         if control == "seed" and scenario.data is not None and not self.simulates:
             return scenario.order == "shuffled" and any("order" in each.reads for each in self.experiments)
         setting = SETTINGS.get("columns" if control == "column" else control)
-        return setting is None or setting.shown(scenario)
+        return control not in self.hidden(scenario) and (setting is None or setting.shown(scenario))
 
     def settings_shown(self, scenario: Scenario) -> list[str]:
         """The settings that it has a field, a list of choices or a tick box for now."""

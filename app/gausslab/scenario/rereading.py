@@ -1,4 +1,4 @@
-"""What the user has set for a table carries over to another reading of the same source."""
+"""What the user has set for a table carries over to another reading of it, or to the next such file."""
 
 from contextlib import suppress
 
@@ -6,6 +6,12 @@ import numpy as np
 
 from gausslab.errors import InputError
 from gausslab.scenario.scenario import SETTINGS, Scenario
+from gausslab.tables.table import Table
+
+
+def is_alike(old: Table, new: Table) -> bool:
+    """Whether both files give the same names to their columns."""
+    return bool(old.options.header and new.options.header) and old.named.keys() == new.named.keys()
 
 
 def carried_over(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenario:

@@ -40,7 +40,7 @@ VIEWS = (  # the ids of the pages, in the order of their tabs
     *("sequential-traces", "sequential-runs", "sequential-root", "convergence"),
     *("multivariate-sample", "multivariate-matrices", "multivariate-average", "multivariate-spectrum"),
     "multivariate-sequential",
-    *("data-fit", "data-order", "data-estimates", "data-columns", "data-groups"),
+    *("data-fit", "data-order", "data-estimates", "data-decide", "data-columns", "data-groups"),
 )
 
 
@@ -232,6 +232,9 @@ class Scenario:
         Name("A column", ""), 2_048), shown=_with_data)
     group: str = _declare("", Name(
         "Group by", "A column whose values split the rows into groups."), shown=_with_data)
+    compare_columns: bool = _declare(False, Switch(
+        "Columns are the groups", "Compares the columns with each other, as independent samples."),
+        shown=_with_data, reset_by="table")
     excluded: tuple[int, ...] = _declare((), Many(
         "Excluded rows", "Rows left out of every fit, from 0.", Count("A row", "", 0, 2**31), 100_000),
         reset_by="table", work="excluded rows")
@@ -245,6 +248,9 @@ class Scenario:
     upper_limit: float | None = _declare(None, Real(
         "Upper limit", "Gives the share of values expected above it.", -1e308, 1e308, blank="none"),
         reset_by="column")
+    margin: float | None = _declare(None, Real(
+        "Wanted ±", "Gives how many more values would bring the mean, and the sd, within this margin.",
+        1e-300, 1e300, blank="auto"), reset_by="column")
 
     # How the cells become observations, and what is fitted to them.
     count: str = _declare("", _role(

@@ -138,6 +138,11 @@ def _groups(name: str) -> None:
     expect(sizes == {"Adelie": 151, "Chinstrap": 68, "Gentoo": 123}, f"the groups are {sizes}")
 
 
+def _comparison(name: str) -> None:
+    result = api.run(name, _michelson().but(group="Expt"))
+    expect_close([result.means.statistic, result.pooled_variance_ml], [3.0060671, 5235.1], 1e-6)
+
+
 _VERIFY: dict[str, Callable[[str], None]] = {
     "sample": _sample,
     "whole_stream": _sample,
@@ -160,6 +165,7 @@ _VERIFY: dict[str, Callable[[str], None]] = {
     "distribution": _distribution,
     "scatter": _scatter,
     "groups": _groups,
+    "comparison": _comparison,
     "row_order": _row_order,
 }
 

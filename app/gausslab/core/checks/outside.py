@@ -9,7 +9,7 @@ import scipy
 from gausslab.core.arrays import Array
 from gausslab.core.checks.diagnosis import Diagnosis
 from gausslab.core.checks.sums import standardised
-from gausslab.core.intervals import Intervals
+from gausslab.core.intervals import Intervals, recovered
 
 _SIGNIFICANT = 0.005  # for each of too many and too few
 _SLIGHT = 1.2  # the ratio of the two shares
@@ -49,10 +49,7 @@ def outside(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float)
 
 
 def _share(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float, observed: int) -> Share:
-    """The share's probit is moved to the ends of the mean's and of the sd's interval in turn.
-
-    The two moves add in quadrature (Zou and Donner's recovery of variance estimates).
-    """
+    """The share's probit is moved to the ends of the mean's and of the sd's interval in turn."""
     fit = diagnosis.fit
     if fit.n < 2 or fit.degenerate:
         return Share(math.nan, (math.nan, math.nan), observed, False)
@@ -62,10 +59,9 @@ def _share(diagnosis: Diagnosis, intervals: Intervals, low: float, high: float, 
         z = standardised(np.array([low, high, *intervals.mean]), fit.mean, fit.sd_corrected)
         means = np.array([0, z[2], z[3], 0, 0])
         sds = np.array([1, 1, 1, *(sd / fit.sd_corrected for sd in intervals.sd)])
-        probits = _probit((z[0] - means) / sds, (z[1] - means) / sds)
-        moves = (probits[1:] - probits[0]).reshape(2, 2)
-        down, up = math.hypot(*moves.min(axis=1, initial=0)), math.hypot(*moves.max(axis=1, initial=0))
-        expected, least, most = scipy.special.ndtr(probits[0] + np.array([0, -down, up])).tolist()
+        probit, *moved = _probit((z[0] - means) / sds, (z[1] - means) / sds).tolist()
+        ends = recovered(probit, (moved[0], moved[1]), (moved[2], moved[3])).interval
+        expected, least, most = scipy.special.ndtr([probit, *ends]).tolist()
         return Share(expected, (least, most), observed, _contradicts(diagnosis, low, high, observed))
 
 

@@ -6,27 +6,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gausslab.core.arrays import Array
+from gausslab.core.capability import capability
 from gausslab.core.checks.bounded import diagnose_bounded, outside_bounded, trusted_bounded
 from gausslab.core.checks.context import Context, context_of
 from gausslab.core.checks.diagnosis import Diagnosis, diagnose
 from gausslab.core.checks.findings import Finding
-from gausslab.core.checks.outside import Outside, outside
-from gausslab.core.checks.shape import Shape
-from gausslab.core.checks.significance import Test
-from gausslab.core.checks.trusted import Methods, Trusted, trusted
-from gausslab.core.estimates import Fit, fit_one
-from gausslab.core.intervals import Interval, Intervals, Tolerance, share_outside
+from gausslab.core.checks.outside import outside
+from gausslab.core.checks.trusted import trusted
+from gausslab.core.estimates import fit_one
+from gausslab.core.intervals import Interval, Tolerance, share_outside
 from gausslab.core.lognormal import in_data_units
 from gausslab.core.moments import Moments
+from gausslab.core.order_statistics import Extent, extent
 from gausslab.core.progress import Progress, unwatched
-from gausslab.core.uncertain import Combined, combine
+from gausslab.core.uncertain import combine
 from gausslab.engine.experiment import Inputs, calculation
+from gausslab.experiments.data.results import Bounds, ColumnReport, Located, Lognormal
 from gausslab.experiments.data.selection import DATA, Selection, first_as_recorded, first_column, table_of
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.measurements import column_kinds
-from gausslab.tables.table import Table
+from gausslab.tables.table import Column, Table
 
-ASKED = ("level", "content", "lower_limit", "upper_limit")
+ASKED = ("level", "content", "lower_limit", "upper_limit", "margin")
 _LINES_NAMED = 8
 _NOT_TWICE = ("logarithms", "resolution")  # remedies that do not apply to logarithms
 
@@ -36,29 +37,18 @@ class Asked:
     level: float = 0.95
     content: float = 0.95
     limits: Interval | None = None  # one that is absent is ±inf
+    margin: float | None = None
 
     @staticmethod
     def of(scenario: Scenario) -> "Asked":
         low, high = scenario.lower_limit, scenario.upper_limit
         limits = -math.inf if low is None else low, math.inf if high is None else high
-        return Asked(scenario.level, scenario.content, None if low is None and high is None else limits)
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """How many observations are known only to be below a limit, above one, and between two."""
-
-    below: int = 0
-    above: int = 0
-    between: int = 0
-
-
-@dataclass(frozen=True)
-class Located(Finding):
-    """A finding, with the rows of the table and the lines of the file that it names."""
-
-    rows: tuple[int, ...] = ()
-    lines: tuple[int, ...] = ()
+        return Asked(
+            scenario.level,
+            scenario.content,
+            None if low is None and high is None else limits,
+            scenario.margin,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,45 +58,9 @@ class Examined:
     selection: Selection
     diagnosis: Diagnosis
     findings: tuple[Located, ...]
+    extent: Extent
+    specified: tuple[float | None, float | None]
     logarithms: "Examined | None" = None  # under the lognormal model, or if the Gaussian's mean is impossible
-
-
-@dataclass(frozen=True, eq=False)
-class Lognormal:
-    """ln x is Gaussian. `log_likelihood` is in the data's units, so it compares with the Gaussian's."""
-
-    mean_log: float
-    sd_log_ml: float
-    log_likelihood: float
-    median: float
-    median_interval: Interval
-    mean: float
-    of_logarithms: "ColumnReport"
-
-
-@dataclass(frozen=True, eq=False)
-class ColumnReport:
-    """The fit is the Gaussian's. A `model` gives later values, the share outside and the findings."""
-
-    name: str
-    unit: str
-    applied: tuple[str, ...]  # what was taken from other columns, or assumed
-    fit: Fit
-    censored: Bounds
-    intervals: Intervals
-    tolerance: Tolerance
-    methods: Methods
-    textbook: Trusted | None  # for independent Gaussian values; there is none for bounds
-    effective_n: float
-    shape: Shape
-    serial: Test
-    findings: tuple[Located, ...]
-    verdict: str
-    outside: Outside | None
-    share_outside: tuple[float, float] | None  # under the ML fit, and predictive
-    combined: Combined | None  # from stated uncertainties
-    model: Lognormal | None = None
-    instead: Lognormal | None = None  # what to lead with, since the Gaussian's mean is impossible
 
 
 def table_context(table: Table) -> Context:
@@ -150,7 +104,9 @@ def examine(
         kept = tuple(each for each in of_logarithms.findings if each.kind != "below-zero")
         kept = tuple(replace(each, action=None) if each.action in _NOT_TWICE else each for each in kept)
         of_logarithms = replace(of_logarithms, findings=kept)
-    return Examined(selection, diagnosis, findings, of_logarithms)
+    column = table.named.get(selection.name)
+    specified = column.limits if isinstance(column, Column) else (None, None)
+    return Examined(selection, diagnosis, findings, extent(recorded), specified, of_logarithms)
 
 
 def column_report(progress: Progress, examined: Examined, asked: Asked, model: str) -> ColumnReport:
@@ -187,6 +143,7 @@ def column_report(progress: Progress, examined: Examined, asked: Asked, model: s
         findings=tuple(replace(each, message=_of_logarithms(each)) for each in logs.findings),
         verdict=logs.verdict.replace("he values", "he logarithms", 1),
         outside=logs.outside,
+        capability=logs.capability,
         share_outside=logs.share_outside,
         model=lognormal,
     )
@@ -225,6 +182,8 @@ def _gaussian(examined: Examined, asked: Asked, progress: Progress = unwatched) 
         unit=selection.unit,
         applied=selection.applied,
         fit=fit,
+        extent=examined.extent,
+        level=asked.level,
         censored=Bounds(censored.below, censored.above, censored.between) if censored else Bounds(),
         intervals=best.intervals,
         tolerance=best.tolerance,
@@ -235,8 +194,11 @@ def _gaussian(examined: Examined, asked: Asked, progress: Progress = unwatched) 
         serial=diagnosis.serial,
         findings=examined.findings,
         verdict=replace(diagnosis, findings=examined.findings).verdict,
+        specified=examined.specified,
         outside=beyond,
         share_outside=asked.limits and share_outside(fit, *asked.limits),
+        capability=asked.limits and capability(fit, best.intervals, *asked.limits),
+        margin=asked.margin,
         combined=None if recorded.uncertainty is None else combine(recorded, asked.level, progress),
     )
 

@@ -1,6 +1,7 @@
-"""The first column in groups of rows, each with its own fit."""
+"""Groups of the first column's rows, or the columns as groups: each one's own fit, and their comparison."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -8,31 +9,40 @@ from gausslab.core.arrays import Integers
 from gausslab.core.checks.context import Context
 from gausslab.core.estimates import Fit
 from gausslab.core.intervals import Intervals
+from gausslab.core.observations import Observations
 from gausslab.core.progress import Progress, unwatched
 from gausslab.engine.experiment import Inputs, calculation
 from gausslab.errors import InputError
-from gausslab.experiments.data.column_report import (
-    Asked,
-    ColumnReport,
-    Examined,
-    column_report,
-    context_for,
-    examine,
+from gausslab.experiments.data.column_report import Asked, Examined, column_report, context_for, examine
+from gausslab.experiments.data.comparison import Comparison, Evidence, compare
+from gausslab.experiments.data.results import ColumnReport
+from gausslab.experiments.data.selection import (
+    DATA,
+    Selection,
+    Treated,
+    Treatment,
+    included,
+    spaced,
+    table_of,
 )
-from gausslab.experiments.data.selection import DATA, Selection, Treated, Treatment, table_of
 from gausslab.scenario.numerals import real_text
 from gausslab.tables.table import Table
 
+T = TypeVar("T")
+
 MAX_GROUPS = 500
 NO_GROUP = "(missing)"
+_DRAWN = 150
 
 
 class Group(NamedTuple):
-    """Under the lognormal model, all is of the logarithms."""
+    """Under the lognormal model, all but the `report` is of the logarithms."""
 
     fit: Fit
     intervals: Intervals
     report: ColumnReport
+    drawn: Observations  # some of them, unless they are counted
+    rows: Integers  # the table's, for those
 
 
 def groups_of(table: Table, name: str, excluded: tuple[int, ...]) -> dict[str, Integers]:
@@ -55,25 +65,34 @@ def groups_of(table: Table, name: str, excluded: tuple[int, ...]) -> dict[str, I
     return {level: rows for level, rows in zip([*levels, no_group], parts, strict=False) if len(rows)}
 
 
+def labelled(groups: Mapping[str, T], name: str) -> dict[str, T]:
+    """Without the rows that have no label in the column `name`, which are no sample of anything."""
+    stray = f"(no {name})" if f"(no {name})" in groups else NO_GROUP
+    return {level: each for level, each in groups.items() if level != stray}
+
+
 def _examine_groups(
     progress: Progress,
     table: Table,
     context: Context,
-    names: tuple[str, str],
-    treatment: Treatment,
+    columns: tuple[tuple[str, Treatment], ...],
+    group: str,
     excluded: tuple[int, ...],
     model: str,
     independent: bool,
 ) -> tuple[tuple[str, Examined], ...]:
-    """`names` are those of the column, and of the one that groups it."""
-    treated, groups, examined = (
-        Treated.of(table, names[0], treatment),
-        groups_of(table, names[1], excluded),
-        [],
-    )
-    for place, (name, rows) in enumerate(groups.items()):
-        progress(place / len(groups))
-        selection = Selection.of(treated, rows)
+    """The first of `columns` split by `group` or, without one, each of them."""
+    treated = [Treated.of(table, *column) for column in columns]
+    parts: dict[str, tuple[Treated, Integers | None]]
+    if group:
+        parts = {name: (treated[0], rows) for name, rows in groups_of(table, group, excluded).items()}
+    else:
+        kept = included(table, excluded)
+        parts = {each.column.name: (each, kept) for each in treated}
+    examined = []
+    for place, (name, part) in enumerate(parts.items()):
+        progress(place / len(parts))
+        selection = Selection.of(*part)
         logarithms = selection.logarithms() if model == "lognormal" else None
         examined.append((name, examine(unwatched, table, context, selection, logarithms, independent)))
     return tuple(examined)
@@ -86,26 +105,56 @@ def _report_groups(
     for place, (name, each) in enumerate(examined):
         progress(place / len(examined))
         report = column_report(unwatched, each, Asked(level), model)
-        fitted = report.model.of_logarithms if report.model else report
-        groups[name] = Group(fitted.fit, fitted.intervals, report)
+        selection = ((report.model and each.logarithms) or each).selection
+        some = spaced(len(selection), _DRAWN if selection.recorded.count is None else 0)
+        fitted = report.fitted
+        groups[name] = Group(
+            fitted.fit, fitted.intervals, report, selection.recorded[some], selection.table_rows(some)
+        )
     return groups
 
 
-def _groups(inputs: Inputs) -> dict[str, Group]:
-    table = table_of(inputs)
-    if not inputs.group:
-        raise InputError("Choose a column under “Group by” to compare groups side by side.")
-    examined = inputs.cache.get(
+def _evidence(
+    progress: Progress, examined: tuple[tuple[str, Examined], ...], model: str
+) -> list[Evidence | None]:
+    found = []
+    for place, (_, each) in enumerate(examined):
+        progress(place / len(examined))
+        found.append(Evidence.of(each, column_report(unwatched, each, Asked(), model)))
+    return found
+
+
+def _examined(inputs: Inputs) -> tuple[tuple[str, Examined], ...]:
+    table, by_column = table_of(inputs), inputs.compare_columns
+    if by_column and not 2 <= len(inputs.columns) <= MAX_GROUPS:
+        raise InputError(f"Tick from 2 to {MAX_GROUPS} columns to compare them.")
+    if not (by_column or inputs.group):
+        raise InputError("Choose a column under “Group by”, or tick “Columns are the groups”.")
+    return inputs.cache.get(
         _examine_groups,
         table,
         context_for(inputs),
-        (inputs.columns[0], inputs.group),
-        Treatment.of(inputs),
+        tuple(
+            (name, Treatment.of_column(inputs, name)) for name in inputs.columns[: None if by_column else 1]
+        ),
+        "" if by_column else inputs.group,
         inputs.excluded,
         inputs.model,
         inputs.independent,
     )
-    return inputs.cache.get(_report_groups, examined, inputs.level, inputs.model)
 
 
-GROUPS = calculation("groups", (*DATA, "independent", "group", "level"), _groups)
+def _groups(inputs: Inputs) -> dict[str, Group]:
+    return inputs.cache.get(_report_groups, _examined(inputs), inputs.level, inputs.model)
+
+
+def _comparison(inputs: Inputs) -> Comparison:
+    evidence = inputs.cache.get(_evidence, _examined(inputs), inputs.model)
+    groups = zip(_groups(inputs).items(), evidence, strict=True)
+    samples = {name: (group.report, each) for (name, group), each in groups}
+    return compare(labelled(samples, inputs.group), inputs.level)
+
+
+_READS = (*DATA, "set_aside", "independent", "group", "compare_columns", "level")
+GROUPS = calculation("groups", _READS, _groups)
+COMPARISON = calculation("comparison", _READS, _comparison)

@@ -22,7 +22,6 @@ from gausslab.experiments.data.selection import (
     included,
     table_of,
 )
-from gausslab.scenario.scenario import Scenario, defaults
 from gausslab.tables.roles import Question
 from gausslab.tables.table import Table
 
@@ -77,21 +76,10 @@ class JointSelection:
 
 
 def all_columns(inputs: Inputs) -> JointSelection:
-    treatments = tuple(_treatment(inputs, name) for name in inputs.columns)
+    treatments = tuple(Treatment.of_column(inputs, name) for name in inputs.columns)
     return inputs.cache.get(
         _select, table_of(inputs), inputs.columns, treatments, inputs.excluded, inputs.complete_rows
     )
-
-
-def _treatment(scenario: Scenario, name: str) -> Treatment:
-    """A column that is not the first has the settings that were set aside for it."""
-    if name == scenario.columns[0]:
-        return Treatment.of(scenario)
-    own = {setting: value for column, setting, value in scenario.set_aside if column == name}
-    return Treatment.of(scenario, **_OWN | own)
-
-
-_OWN = defaults(lambda setting: setting.reset_by == "column")
 
 
 def _select(

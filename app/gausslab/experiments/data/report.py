@@ -1,10 +1,10 @@
 """A whole table's report: each column, the columns together, and the same for each group."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,16 +15,11 @@ from gausslab.core.estimates import JointFit, fit_joint
 from gausslab.core.moments import Moments
 from gausslab.core.progress import unwatched
 from gausslab.engine.pool import Pool
-from gausslab.experiments.data.column_report import (
-    ASKED,
-    Asked,
-    ColumnReport,
-    column_report,
-    examine,
-    table_context,
-)
-from gausslab.experiments.data.groups import groups_of
+from gausslab.experiments.data.column_report import ASKED, Asked, column_report, examine, table_context
+from gausslab.experiments.data.comparison import Compared, Comparison, Evidence, compare
+from gausslab.experiments.data.groups import groups_of, labelled
 from gausslab.experiments.data.joint import JointSelection
+from gausslab.experiments.data.results import BRIEF, ColumnReport
 from gausslab.experiments.data.selection import (
     DATA,
     Selection,
@@ -35,9 +30,14 @@ from gausslab.experiments.data.selection import (
     table_of,
 )
 from gausslab.scenario.scenario import Scenario
+from gausslab.tabular import Record, Tabular
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MARDIA_ROWS, MARDIA_COLUMNS = 20_000, 50  # its cost grows as N·D³
-READS = (*DATA, "group", *ASKED, "independent", "complete_rows")  # here each applies to every column
+READS = (*DATA, "group", *ASKED, "independent", "complete_rows", "compare_columns")
+PER_COLUMN = ("lower_limit", "upper_limit", "margin", "detection_limit", "resolution")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +63,8 @@ class JointReport:
         return f"The rows are consistent with a joint Gaussian ({evidence}), which does not prove one."
 
 
-@dataclass(frozen=True, eq=False)
-class Report:
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Tabular):
     """Each column on its own values, and all of them together."""
 
     columns: tuple[ColumnReport, ...]
@@ -72,6 +72,20 @@ class Report:
     groups: dict[str, "Report"]
     level: float
     content: float
+    comparisons: dict[str, Comparison]  # of each column's groups, by the column's name
+    comparison: Comparison | None  # of the columns with each other
+
+    def records(self) -> list[Record]:
+        """One for each column and then, with groups, for each group of each column."""
+        parts = [("", self), *self.groups.items()]
+        return [
+            ({"group": name} if self.groups else {}) | column.records()[0]
+            for name, part in parts
+            for column in part.columns
+        ]
+
+    def _brief(self) -> "pd.DataFrame":
+        return self.to_frame().filter(BRIEF)
 
 
 def joint_shape(data: JointSelection) -> tuple[Mardia, int]:
@@ -99,28 +113,43 @@ def joint_report(
     return JointReport(data.names, data.fit, ends, *shape)
 
 
-def report(scenario: Scenario, pool: Pool) -> Report:
-    table, treatment, asked = table_of(scenario), Treatment.of(scenario), Asked.of(scenario)
-    treated, context = (
-        tuple(Treated.of(table, name, treatment) for name in scenario.columns),
-        table_context(table),
-    )
+def report(scenario: Scenario, own: Mapping[str, Scenario], pool: Pool) -> Report:
+    """A column's settings are the scenario's, unless it has a scenario of its `own`."""
+    table, level = table_of(scenario), scenario.level
+    settings = {name: own.get(name, scenario) for name in scenario.columns}
+    treated = tuple(Treated.of(table, name, Treatment.of(each)) for name, each in settings.items())
+    context = table_context(table)
 
-    def alone(column: Treated, rows: Integers | None) -> ColumnReport:
-        selection = Selection.of(column, rows)
+    def alone(column: Treated, rows: Integers | None, compared: bool) -> tuple[ColumnReport, Evidence | None]:
+        selection, asked = Selection.of(column, rows), Asked.of(settings[column.column.name])
         logarithms = selection.logarithms() if scenario.model == "lognormal" else None
         examined = examine(unwatched, table, context, selection, logarithms, scenario.independent)
-        return column_report(unwatched, examined, asked, scenario.model)
+        result = column_report(unwatched, examined, asked, scenario.model)
+        return result, Evidence.of(examined, result) if compared else None
 
     def together(rows: Integers | None) -> tuple[JointSelection, tuple[Mardia, int]]:
         data = JointSelection.of(treated, rows, scenario.complete_rows)
         return data, joint_shape(data)
 
-    def among(rows: Integers | None, groups: dict[str, Report]) -> Report:
+    def among(rows: Integers | None, compared: bool) -> tuple[Report, list[Compared]]:
         tasks: list[Callable[[], Any]] = [partial(together, rows)]
-        (data, shape), *columns = pool.each(tasks + [partial(alone, column, rows) for column in treated])
-        joint = joint_report(data, shape, columns, asked.level)
-        return Report(tuple(columns), joint, groups, asked.level, asked.content)
+        (data, shape), *each = pool.each(tasks + [partial(alone, one, rows, compared) for one in treated])
+        columns = tuple(column for column, _ in each)
+        joint = joint_report(data, shape, columns, level)
+        return Report(columns, joint, {}, level, scenario.content, {}, None), each
 
-    groups = groups_of(table, scenario.group, scenario.excluded) if scenario.group else {}
-    return among(included(table, scenario.excluded), {name: among(rows, {}) for name, rows in groups.items()})
+    rows_of = groups_of(table, scenario.group, scenario.excluded) if scenario.group else {}
+    groups = {name: among(rows, True) for name, rows in rows_of.items()}
+    whole, columns = among(included(table, scenario.excluded), scenario.compare_columns)
+    samples = labelled(groups, scenario.group)
+    return replace(
+        whole,
+        groups={name: part for name, (part, _) in groups.items()},
+        comparisons={
+            column: compare({name: each[place] for name, (_, each) in samples.items()}, level)
+            for place, column in enumerate(scenario.columns if groups else ())
+        },
+        comparison=compare(dict(zip(scenario.columns, columns, strict=True)), level)
+        if scenario.compare_columns
+        else None,
+    )

@@ -10,9 +10,10 @@ from gausslab.core.checks.mardia import Mardia
 from gausslab.core.progress import Progress, unwatched
 from gausslab.engine.experiment import Inputs, calculation
 from gausslab.errors import InputError
-from gausslab.experiments.data.column_report import Asked, ColumnReport, column_report, context_for, examine
+from gausslab.experiments.data.column_report import Asked, column_report, context_for, examine
 from gausslab.experiments.data.joint import JOINT_DATA, JointSelection, all_columns
 from gausslab.experiments.data.report import JointReport, joint_report, joint_shape
+from gausslab.experiments.data.results import ColumnReport
 from gausslab.experiments.data.selection import Selection, spaced, table_of
 from gausslab.experiments.truth import IN_VIEW, origin_for, pair_of
 from gausslab.tables.table import Table

@@ -15,13 +15,14 @@ from gausslab.core.progress import Progress, unwatched
 from gausslab.engine.experiment import Inputs
 from gausslab.engine.streams import CHUNK
 from gausslab.errors import InputError
-from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.scenario import Scenario, defaults
 from gausslab.tables.roles import Roles, observed
 from gausslab.tables.table import Column, Table
 
 ROLES = tuple(role.name for role in fields(Roles))
 TREATMENT = (*ROLES, "resolution")
 DATA = ("data", "columns", "excluded", *TREATMENT, "model")  # the settings that the first column reads
+_OWN = defaults(lambda setting: setting.reset_by == "column")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,14 @@ class Treatment:
 
     roles: Roles = field(default_factory=Roles)
     resolution: float | None = None
+
+    @staticmethod
+    def of_column(scenario: Scenario, name: str) -> "Treatment":
+        """A column that is not the first has the settings that were set aside for it."""
+        if name == scenario.columns[0]:
+            return Treatment.of(scenario)
+        own = {setting: value for column, setting, value in scenario.set_aside if column == name}
+        return Treatment.of(scenario, **_OWN | own)
 
     @staticmethod
     def of(scenario: Scenario, **changes: Any) -> "Treatment":

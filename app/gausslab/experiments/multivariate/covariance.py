@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gausslab.core import tallies
 from gausslab.core.arrays import Array, Integers
@@ -18,6 +19,7 @@ from gausslab.experiments.multivariate.joint_sample import factor_of
 from gausslab.experiments.repeated.bias import curve_sizes
 from gausslab.experiments.truth import JOINT_TRUTH, JointTruth, joint_truth_of
 from gausslab.scenario.clocks import Clock
+from gausslab.tabular import Tabular
 
 _FEW = 8  # up to this D, repetitions run along the fast axis; above it each gets its own matrix product
 
@@ -95,8 +97,8 @@ class AverageRun(Ledger[Array]):
         return np.array(sums)
 
 
-@dataclass(frozen=True, eq=False)
-class AverageCovariance:
+@dataclass(frozen=True, eq=False, repr=False)
+class AverageCovariance(Tabular):
     """The estimates have shape (sizes, D, D); for the pair in view D is 2."""
 
     truth: JointTruth
@@ -104,6 +106,16 @@ class AverageCovariance:
     repeats: int
     covariance_ml: Estimate[Array]
     covariance_unbiased: Estimate[Array]
+
+    def records(self) -> dict[str, ArrayLike]:
+        size, row, column = np.indices(self.covariance_ml.simulated.shape).reshape(3, -1)
+        return {
+            "n": self.n[size],
+            "row": row + 1,
+            "column": column + 1,
+            **self.covariance_ml.columns("covariance_ml"),
+            **self.covariance_unbiased.columns("covariance_unbiased"),
+        }
 
 
 def _average(run: AverageRun, truth: JointTruth, correlation: Array, units: Array) -> AverageCovariance:

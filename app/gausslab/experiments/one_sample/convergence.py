@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gausslab.core.arrays import Array, Integers
 from gausslab.core.tallies import power_sums
@@ -14,6 +15,7 @@ from gausslab.engine.ledger import Job, Ledger
 from gausslab.engine.streams import CHUNK, Purpose, source, stream_block
 from gausslab.experiments.truth import TRUTH, Truth, truth_of
 from gausslab.scenario.clocks import Clock
+from gausslab.tabular import Tabular
 
 _CHECKPOINTS = sorted({round(10 ** (step / 20)) for step in range(11 * 20 + 1)})
 
@@ -49,8 +51,8 @@ class StreamPlan:
         return Sums(total, checkpoints)
 
 
-@dataclass(frozen=True, eq=False)
-class Convergence:
+@dataclass(frozen=True, eq=False, repr=False)
+class Convergence(Tabular):
     """Twenty rows per decade, and one for the last observation. Errors are absolute."""
 
     truth: Truth
@@ -61,6 +63,9 @@ class Convergence:
     variance_error: Array
     mean_rms_error: Array  # exact
     variance_rms_error: Array
+
+    def records(self) -> dict[str, ArrayLike]:
+        return {name: column for name, column in vars(self).items() if name != "truth"}
 
     @property
     def landmarks(self) -> list[int]:

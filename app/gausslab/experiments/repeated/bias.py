@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gausslab.core import tallies
 from gausslab.core.arrays import Array, Integers
@@ -16,6 +17,7 @@ from gausslab.experiments.repeated.repetitions import REPEATED, block, prefixes
 from gausslab.experiments.truth import Truth, truth_of
 from gausslab.scenario.clocks import Clock
 from gausslab.scenario.parameters import Count
+from gausslab.tabular import Tabular
 
 MAX_N = Count("Largest N", "Gives a row for every N up to this one.", 1, 10**9)
 # An estimator without a shortcut needs a block's samples in memory, so it goes only this far.
@@ -72,8 +74,8 @@ class BiasRun(Ledger[Array]):
         return sums
 
 
-@dataclass(frozen=True, eq=False)
-class Bias:
+@dataclass(frozen=True, eq=False, repr=False)
+class Bias(Tabular):
     """Each estimate holds one value per sample size in `n`. They share samples, so errors are pointwise."""
 
     truth: Truth
@@ -81,6 +83,12 @@ class Bias:
     n: Integers
     repeats: int
     sums: Array
+
+    def records(self) -> dict[str, ArrayLike]:
+        columns: dict[str, ArrayLike] = {"n": self.n}
+        for name in ("mean_ml", "variance_ml", "variance_unbiased", "sd_corrected"):
+            columns |= getattr(self, name).columns(name)
+        return columns
 
     @property
     def population(self) -> str:

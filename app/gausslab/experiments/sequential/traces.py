@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gausslab.core import tallies, theory
 from gausslab.core.arrays import Array, Integers
@@ -18,6 +19,7 @@ from gausslab.experiments.sequential.run import SequentialPlan, SequentialRun
 from gausslab.experiments.sequential.walk import Failure, Feed, rows_of
 from gausslab.experiments.truth import TRUTH, Truth, truth_of
 from gausslab.scenario.clocks import Clock
+from gausslab.tabular import Tabular
 
 ESTIMATORS = ("robbins-monro", "averaged", "running")
 
@@ -35,8 +37,8 @@ class Path:
         return float(self.values[-1]) if len(self.values) else np.nan
 
 
-@dataclass(frozen=True, eq=False)
-class Sequential:
+@dataclass(frozen=True, eq=False, repr=False)
+class Sequential(Tabular):
     """Arrays hold one value per step in `n`. Locations are measured from the truth's origin."""
 
     truth: Truth
@@ -60,6 +62,13 @@ class Sequential:
     failed_runs: int
     fan: Array  # (steps, up to FAN runs)
     squared_errors: dict[str, Estimate[Array]]  # of the mean, over the runs that have one
+
+    def records(self) -> dict[str, ArrayLike]:
+        columns: dict[str, ArrayLike] = {"n": self.n}
+        for name, path in self.means.items():
+            columns[f"{name} mean"] = path.values + self.truth.origin
+            columns[f"{name} variance"] = self.variances[name].values
+        return columns
 
     @property
     def done(self) -> int:

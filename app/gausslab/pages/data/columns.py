@@ -14,7 +14,7 @@ from gausslab.pages.heat_map import heat_map
 from gausslab.pages.page import Page, Panel, row, stack
 from gausslab.scenario.scenario import Scenario
 
-_WIDEST_MAP, _NAMED = 200, 4
+_WIDEST_MAP, _LISTED, _NAMED = 200, 12, 4
 _UNTESTED = "Mardia's tests take up to 50 columns of single values, and two more rows than columns."
 
 
@@ -72,7 +72,8 @@ def _scatter(frame: Frame) -> Drawing:
 def _correlations(frame: Frame) -> Drawing:
     matrix = frame[SCATTER].report.fit.correlation
     title = "Correlations" if len(matrix) <= _WIDEST_MAP else f"Correlations of the first {_WIDEST_MAP}"
-    return heat_map(title, matrix[:_WIDEST_MAP, :_WIDEST_MAP], 1.0)
+    names = frame[SCATTER].report.names
+    return heat_map(title, matrix[:_WIDEST_MAP, :_WIDEST_MAP], 1.0, names if len(names) <= _LISTED else ())
 
 
 def _columns(frame: Frame) -> Grid:
@@ -84,7 +85,12 @@ def _columns(frame: Frame) -> Grid:
         [f"{place}  {name}", Shown(mean, number(mean, 3, sd)), span((low, high), 2), Shown(sd, number(sd, 4))]
         for place, (name, mean, (low, high), sd) in enumerate(columns, 1)
     ]
-    return Grid(("Column", "Mean", f"{percent(frame.scenario.level)} interval", "ML sd"), rows)
+    header = ["Column", "Mean", f"{percent(frame.scenario.level)} interval", "ML sd"]
+    if len(rows) <= _WIDEST_MAP:
+        header += [f"{'' if place else 'ML covariance with '}{place + 1}" for place in range(len(rows))]
+        for cells, covariances in zip(rows, report.fit.covariance_ml.tolist(), strict=True):
+            cells += [Shown(value, number(value, 4)) for value in covariances]
+    return Grid(header, rows)
 
 
 def _findings(frame: Frame) -> Words:

@@ -7,7 +7,8 @@ from gausslab.core.intervals import Interval
 from gausslab.digits import number, percent, span
 from gausslab.engine.scheduler import Frame
 from gausslab.errors import InputError
-from gausslab.experiments.data.column_report import COLUMN_REPORT, ColumnReport
+from gausslab.experiments.data.column_report import COLUMN_REPORT
+from gausslab.experiments.data.results import ColumnReport
 from gausslab.experiments.data.selection import table_of
 from gausslab.pages.content import Cell, Grid, Measured, Shown
 from gausslab.pages.data.shared import (

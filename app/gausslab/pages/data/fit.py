@@ -35,7 +35,7 @@ def _fitted(distribution: Distribution) -> tuple[str, Style]:
     return ("ML fit", ML) if distribution.data.censored else ("Corrected fit", CORRECTED)
 
 
-def _histogram(frame: Frame) -> Drawing:
+def histogram(frame: Frame) -> Drawing:
     distribution, scenario = frame[DISTRIBUTION], frame.scenario
     fit = distribution.fit
     limits = np.array([each for each in (scenario.lower_limit, scenario.upper_limit) if each is not None])
@@ -101,7 +101,7 @@ PAGE = Page(
     folded=(HOW,),
     key_numbers=column_numbers,
     layout=stack(
-        Panel("Histogram and fitted densities", _histogram, 7),
+        Panel("Histogram and fitted densities", histogram, 7),
         row(Panel("Q–Q plot", _quantiles), Panel("Distribution function", _cumulative), weight=6),
         FINDINGS,
     ),

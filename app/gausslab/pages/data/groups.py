@@ -1,92 +1,124 @@
 """Data: groups side by side."""
 
 import math
-from functools import partial
 
 import numpy as np
 
-from gausslab.core.intervals import Interval
-from gausslab.digits import number, percent, span
+from gausslab.core.arrays import Array
+from gausslab.core.intervals import Ranged
+from gausslab.core.observations import Observations
+from gausslab.digits import NONE, number, percent, span
 from gausslab.engine.scheduler import Frame
-from gausslab.experiments.data.column_report import COLUMN_REPORT
-from gausslab.experiments.data.groups import GROUPS, Group
+from gausslab.experiments.data.groups import COMPARISON, GROUPS, Group
 from gausslab.experiments.truth import origin_for
-from gausslab.pages.content import Cell, Grid, KeyNumber, Shown, Words
-from gausslab.pages.data.shared import COLUMN_CONTROLS, HOW, HOW_CONTROLS, facts, notes
-from gausslab.pages.drawing import Axis, Drawing, spanning
-from gausslab.pages.marks import CORRECTED, ML
+from gausslab.pages import bound_marks
+from gausslab.pages.content import Cell, Grid, KeyNumber, Note, Shown, Words
+from gausslab.pages.data.shared import HOW, HOW_CONTROLS, RESTORE, notes, p_number
+from gausslab.pages.drawing import Axis, Drawing, Grip, spanning
+from gausslab.pages.marks import CORRECTED, DATA, DATA_CONTROLS, ML
 from gausslab.pages.page import Page, Panel, row, stack
 
-_MOST_GROUPS, _NOTED = 30, 2
-
-
-def _mean(group: Group) -> tuple[float, Interval]:
-    """With stated uncertainties, the combined one."""
-    combined = group.report.combined
-    if combined and not group.report.model and not math.isnan(combined.mean):
-        return combined.mean, combined.mean_interval
-    return group.fit.mean, group.intervals.mean
+_MOST_GROUPS, _NOTED = 30, 1
+_GOLDEN = 0.618034  # its multiples spread evenly, which keeps equal values apart
 
 
 def _name(frame: Frame) -> str:
-    name = frame.scenario.columns[0]
+    name = "value" if frame.scenario.compare_columns else frame.scenario.columns[0]
     return f"ln {name}" if frame.scenario.model == "lognormal" else name
 
 
+def _kind(frame: Frame) -> str:
+    return "Column" if frame.scenario.compare_columns else frame.scenario.group
+
+
 def _numbers(frame: Frame) -> list[KeyNumber]:
-    groups = frame[GROUPS]
+    comparison, level = frame[COMPARISON], frame.scenario.level
+
+    def tested(what: str, size: Ranged | None, called: str) -> KeyNumber:
+        test = getattr(comparison.widened or comparison, what)
+        if math.isnan(test.p):
+            return KeyNumber(f"Do the {what} differ?", NONE, "cannot be tested")
+        detail = "yes" if test.p < 1 - level else "not clearly"
+        detail += f" · {called} {number(size.value, 3)}" if size else ""
+        return KeyNumber(f"Do the {what} differ?", p_number(test.p), detail)
+
+    title = "Columns" if frame.scenario.compare_columns else f"Groups by {frame.scenario.group}"
     numbers = [
-        KeyNumber(f"Groups by {frame.scenario.group}", f"{len(groups):,}", _name(frame), code="len(groups)")
+        KeyNumber(title, f"{len(frame[GROUPS]):,}", _name(frame), code="len(groups)"),
+        tested("means", comparison.difference, "difference"),
+        tested("spreads", comparison.sd_ratio, "ratio"),
     ]
-    for name, group in list(groups.items())[:3]:
-        fit, mean = group.fit, _mean(group)[0]
-        sd = f"{'ML' if math.isnan(fit.sd_corrected) else 'corrected'} sd {number(fit.sd, 4)}"
-        code = f"groups[{name!r}].{'fit' if mean is fit.mean else 'report.combined'}.mean"
+    if not math.isnan(ml := comparison.pooled_variance_ml):
+        corrected = f"corrected {number(comparison.pooled_variance_unbiased)}"
         numbers.append(
-            KeyNumber(f"Mean of {name}", number(mean, 5, fit.sd_ml), f"{sd} · N = {fit.n:,}", "ml", code)
+            KeyNumber("Pooled ML variance", number(ml), corrected, "ml", "comparison.pooled_variance_ml")
         )
     return numbers
 
 
-def _forest(of_mean: bool, frame: Frame) -> Drawing:
-    groups = dict(list(frame[GROUPS].items())[:_MOST_GROUPS])
-    fits = [group.fit for group in groups.values() if not group.fit.degenerate]
-    origin = (
-        origin_for(fits[0].mean, max(np.ptp([f.mean for f in fits]), fits[0].sd_ml))
-        if of_mean and fits
-        else 0.0
+def _plotted(frame: Frame) -> dict[str, Group]:
+    return dict(list(frame[GROUPS].items())[:_MOST_GROUPS])
+
+
+def _forest(frame: Frame, title: str, across: Axis) -> Drawing:
+    names = tuple(_plotted(frame))
+    title += f" of the first {len(names)} groups" if len(names) < len(frame[GROUPS]) else ""
+    return Drawing(across, Axis("", (len(names) - 0.4, -0.6), names=names), title)
+
+
+def _intervals(frame: Frame, drawing: Drawing, low: Array, high: Array) -> None:
+    name, rung = f"{percent(frame.scenario.level)} interval", np.arange(len(low))
+    drawing.sticks(name, (low, rung), (high, rung), CORRECTED.but(dash=(), width=3))
+
+
+def _means(frame: Frame) -> Drawing:
+    groups = list(_plotted(frame).values())
+    fits = [group.fit for group in groups if not group.fit.degenerate]
+    origin = origin_for(fits[0].mean, max(np.ptp([f.mean for f in fits]), fits[0].sd_ml)) if fits else 0.0
+    located = [group.report.fitted.location for group in groups]
+    mean, low, high = np.array([(each.value, *each.interval) for each in located]).reshape(-1, 3).T - origin
+    drawn = Observations(
+        np.concatenate([[], *(group.drawn.low for group in groups)]) - origin,
+        np.concatenate([[], *(group.drawn.upper for group in groups)]) - origin,
     )
-    rows = [
-        (_mean(group)[0], np.nan, *_mean(group)[1])
-        if of_mean
-        else (group.fit.sd_ml, group.fit.sd_corrected, *group.intervals.sd)
-        for group in groups.values()
-    ]
-    ml, corrected, low, high = np.array(rows).reshape(-1, 4).T - origin
-    rung = np.arange(len(groups))
-    across = Axis(_name(frame), spanning(ml, low, high), origin=origin)
-    drawing = Drawing(across, Axis("", (len(groups) - 0.4, -0.6), names=tuple(groups)))
-    if len(groups) < len(frame[GROUPS]):
-        drawing.title = f"{'Means' if of_mean else 'Standard deviations'} of the first {len(groups)} groups"
-    drawing.sticks(
-        f"{percent(frame.scenario.level)} interval", (low, rung), (high, rung), CORRECTED.but(dash=())
-    )
+    rows, sizes = [row for group in groups for row in group.rows.tolist()], [len(g.rows) for g in groups]
+    at = np.repeat(np.arange(len(groups)), sizes) + 0.15 + 0.25 * (np.arange(len(rows)) * _GOLDEN % 1)
+    across = Axis(_name(frame), spanning(mean, low, high, drawn.low, drawn.upper), origin=origin)
+    drawing, bounded = _forest(frame, "Values and means", across), drawn.bounded
+    exact, bounds = np.compress(~bounded, rows), np.compress(bounded, rows)
+    if len(exact):
+        name = "Values" if len(rows) == sum(group.fit.n for group in groups) else "Some of the values"
+        style, grip = DATA.but(size=5, opacity=0.4), Grip(row=lambda index: int(exact[index]))
+        drawing.dots(name, drawn.low[~bounded], at[~bounded], style, grip=grip)
+    if len(bounds):
+        bound_marks.arrows(drawing, drawn[bounded], at[bounded], False, lambda index: int(bounds[index]))
+    _intervals(frame, drawing, low, high)
+    drawing.dots("Mean", mean, np.arange(len(groups)), ML.but(size=9))
+    return drawing
+
+
+def _spreads(frame: Frame) -> Drawing:
+    rows = [(each.fit.sd_ml, each.fit.sd_corrected, *each.intervals.sd) for each in _plotted(frame).values()]
+    ml, corrected, low, high = np.array(rows).reshape(-1, 4).T
+    drawing = _forest(frame, "Standard deviations", Axis(_name(frame), spanning(ml, low, high)))
+    _intervals(frame, drawing, low, high)
     if np.isfinite(corrected).any():
-        drawing.dots("Corrected", corrected, rung, CORRECTED.but(size=13))
-    drawing.dots("Mean" if of_mean else "ML", ml, rung, ML.but(size=9))
+        drawing.dots("Corrected", corrected, np.arange(len(rows)), CORRECTED.but(size=13))
+    drawing.dots("ML", ml, np.arange(len(rows)), ML.but(size=9))
     return drawing
 
 
 def _table(frame: Frame) -> Grid:
     rows: list[list[Cell]] = []
     for name, group in frame[GROUPS].items():
-        fit, (mean, interval) = group.fit, _mean(group)
+        fit, located = group.fit, group.report.fitted.location
+        mean, interval = located.value, located.interval
         shown = Shown(fit.n, f"{fit.n:,}"), Shown(mean, number(mean, 5, fit.sd_ml))
         rows.append(
             [name, *shown, span(interval, 3), fit.sd_ml, fit.sd_corrected, span(group.intervals.sd, 3)]
         )
     level = f"{percent(frame.scenario.level)} interval"
-    header = (frame.scenario.group, "N", "Mean", level, "ML sd", "Corrected sd", level)
+    header = (_kind(frame), "N", "Mean", level, "ML sd", "Corrected sd", level)
     return Grid(header, rows, column_colours={4: "ml", 5: "corrected"})
 
 
@@ -98,25 +130,40 @@ def _findings(frame: Frame) -> Words:
     ]
     rest = "; ".join(f"{name}: {amiss[name].findings[0].kind}" for name in list(amiss)[_NOTED:_MOST_GROUPS])
     none = "" if amiss else "Nothing speaks against independent Gaussian values in any group."
-    return Words(f"Also {rest}." if rest else none, notes=tuple(made))
+    return Words(f"Also {rest}." if rest else none, notes=(Note(frame[COMPARISON].verdict), *made))
+
+
+def _facts(frame: Frame) -> dict[str, str]:
+    comparison = frame[COMPARISON]
+    return {
+        "level": percent(frame.scenario.level),
+        "bounds": "yes" if math.isnan(comparison.pooled_variance_ml) else "",
+        "pooled_ml": number(comparison.pooled_variance_ml),
+        "pooled_unbiased": number(comparison.pooled_variance_unbiased),
+    }
 
 
 PAGE = Page(
     id="data-groups",
     title="Groups",
-    experiments=(GROUPS, COLUMN_REPORT),
-    controls={"Data": (*COLUMN_CONTROLS[:-1], "group"), "Intervals": ("level",), HOW: HOW_CONTROLS},
+    experiments=(GROUPS, COMPARISON),
+    controls={
+        "Data": (*DATA_CONTROLS, "columns", "group", "compare_columns", (RESTORE,)),
+        "Intervals": ("level",),
+        HOW: HOW_CONTROLS,
+    },
     folded=(HOW,),
     key_numbers=_numbers,
     layout=stack(
         row(
-            Panel("Means", partial(_forest, True)),
-            Panel("Standard deviations", partial(_forest, False)),
+            Panel("Values and means", _means, 3),
+            Panel("Standard deviations", _spreads, 2),
             weight=3,
         ),
         Panel("Each group's own fit", _table, 2),
         Panel("What to know", _findings, 0),
     ),
-    facts=facts,
+    facts=_facts,
+    hidden=lambda scenario: ("column", "group") if scenario.compare_columns else ("columns",),
     simulates=False,
 )

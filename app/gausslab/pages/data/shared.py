@@ -7,7 +7,8 @@ from gausslab.core.checks.significance import p_text
 from gausslab.core.intervals import Interval
 from gausslab.digits import NONE, number, percent, span
 from gausslab.engine.scheduler import Frame
-from gausslab.experiments.data.column_report import COLUMN_REPORT, ColumnReport, Located
+from gausslab.experiments.data.column_report import COLUMN_REPORT
+from gausslab.experiments.data.results import ColumnReport, Located
 from gausslab.pages.content import KeyNumber, Note, Offer, Shown, Words
 from gausslab.pages.marks import DATA, DATA_CONTROLS
 from gausslab.pages.page import Button, Panel
@@ -37,6 +38,10 @@ def location(value: float, sd: float) -> Shown:
     return Shown(value, number(value, 6, sd or abs(value) * 1e-16))
 
 
+def p_number(p: float) -> str:
+    return p_text(p).replace("e-0", "e-").replace("-", "−")
+
+
 def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
@@ -59,7 +64,7 @@ def leading_number(report: ColumnReport, level: float) -> KeyNumber:
         value, interval = report.combined.mean, report.combined.mean_interval
     text = location(value, report.fit.sd_ml).text
     return KeyNumber(
-        with_unit(label, report.unit), text, _holding(level, interval), "ml", f"column_report.{code}"
+        with_unit(label, report.unit), text, holding(level, interval), "ml", f"column_report.{code}"
     )
 
 
@@ -75,32 +80,35 @@ def count_number(frame: Frame) -> KeyNumber:
 
 def column_numbers(frame: Frame) -> list[KeyNumber]:
     report, level = frame[COLUMN_REPORT], frame.scenario.level
-    shape = (report.model.of_logarithms if report.model else report).shape
+    shape = report.fitted.shape
     numbers = [
         count_number(frame),
         leading_number(report, level),
         _spread_number(report, level),
         KeyNumber(
             "Is it lognormal?" if report.model else "Is it Gaussian?",
-            NONE if math.isnan(shape.test.p) else p_text(shape.test.p).replace("e-0", "e-").replace("-", "−"),
+            NONE if math.isnan(shape.test.p) else p_number(shape.test.p),
             "cannot be tested" if math.isnan(shape.test.p) else shape.test_name.partition(",")[0],
             "bad" if shape.rejected else "ink",
         ),
     ]
-    if outside := report.outside:
-        n, expected = report.fit.n, percent(outside.expected, 3)
-        if outside.contradicted:
-            text, detail = (
-                percent(outside.observed / n, 3),
-                f"{outside.observed:,} of {n:,}; the fit expects {expected}",
-            )
-            code = "100 * column_report.outside.observed / column_report.fit.n"
-            numbers.append(KeyNumber("Observed outside limits", text, detail, "bad", code))
-        else:
-            detail = f"{span(_in_percent(outside.interval), 2)}% · {outside.observed:,} seen"
-            code = "100 * column_report.outside.expected"
-            numbers.append(KeyNumber("Expected outside limits", expected, detail, numbers[2].colour, code))
-    return numbers
+    return numbers + outside_numbers(report)
+
+
+def outside_numbers(report: ColumnReport) -> list[KeyNumber]:
+    """With limits, the share beyond them: as counted, where that contradicts the fit."""
+    if not (outside := report.outside):
+        return []
+    n, expected = report.fit.n, percent(outside.expected, 3)
+    if outside.contradicted:
+        detail = f"{outside.observed:,} of {n:,}; the fit expects {expected}"
+        code = "100 * column_report.outside.observed / column_report.fit.n"
+        return [KeyNumber("Observed outside limits", percent(outside.observed / n, 3), detail, "bad", code)]
+    detail = f"{span(_in_percent(outside.interval), 2)}% · {outside.observed:,} seen"
+    colour = "ml" if math.isnan(report.fit.sd_corrected) else "corrected"
+    return [
+        KeyNumber("Expected outside limits", expected, detail, colour, "100 * column_report.outside.expected")
+    ]
 
 
 def notes(findings: Iterable[Located], frame: Frame, about: str = "") -> tuple[Note, ...]:
@@ -117,7 +125,18 @@ def notes(findings: Iterable[Located], frame: Frame, about: str = "") -> tuple[N
 def _findings(frame: Frame) -> Words:
     report = frame[COLUMN_REPORT]
     text = " ".join([*report.applied, report.fit.note or ("" if report.findings else report.verdict)]).strip()
-    return Words(text, notes=notes(report.findings, frame))
+    return Words(text, notes=(*_specified(report), *notes(report.findings, frame)))
+
+
+def _specified(report: ColumnReport) -> tuple[Note, ...]:
+    """The limits that the file states, until some are set."""
+    low, high = report.specified
+    if report.outside or (low, high) == (None, None):
+        return ()
+    sides = (("a lower", low), ("an upper", high))
+    stated = " and ".join(f"{side} limit of {number(x, 10)}" for side, x in sides if x is not None)
+    offer = Offer("Use the limits", "Set them here.", lambda s: s.but(lower_limit=low, upper_limit=high))
+    return (Note(f"The file specifies {stated}.", (offer,)),)
 
 
 FINDINGS = Panel("What to know", _findings, 0)
@@ -141,14 +160,14 @@ def facts(frame: Frame) -> dict[str, str]:
 
 
 def _spread_number(report: ColumnReport, level: float) -> KeyNumber:
-    fitted = report.model.of_logarithms if report.model else report
+    fitted = report.fitted
     code = "column_report.model.of_logarithms.fit.sd" if report.model else "column_report.fit.sd"
     label, colour = ("ML sd", "ml") if math.isnan(fitted.fit.sd_corrected) else ("Corrected sd", "corrected")
     label = f"{label} of the logarithms" if report.model else with_unit(label, report.unit)
-    return KeyNumber(label, number(fitted.fit.sd), _holding(level, fitted.intervals.sd), colour, code)
+    return KeyNumber(label, number(fitted.fit.sd), holding(level, fitted.intervals.sd), colour, code)
 
 
-def _holding(level: float, interval: Interval) -> str:
+def holding(level: float, interval: Interval) -> str:
     return "no interval" if math.isnan(interval[0]) else f"{percent(level)}: {span(interval, 3)}"
 
 

@@ -19,14 +19,32 @@ from gausslab.tables.reading.layout.heading import Heading, tidy
 from gausslab.tables.reading.layout.layout import Layout
 from gausslab.tables.reading.layout.rows import Spelling
 from gausslab.tables.reading.problems import check_width
-from gausslab.tables.table import ReadOptions, Table
+from gausslab.tables.table import Column, ReadOptions, Table
 
 _BLOCK_CELLS = 1 << 18
 
 
 def read_array(file: BinaryIO, name: str, options: ReadOptions, progress: Callable[[float], None]) -> Table:
     """Rows count from 1, as lines do."""
-    columns, names = _load(file, name, bool(options.transpose))
+    return _table(*_load(file, name, bool(options.transpose)), name, options, progress)
+
+
+def read_texts(name: str, texts: NDArray[Any]) -> Column | None:
+    """One observation for each text, if they are a column of numbers. No row is left out."""
+    size = len(texts)
+    options = ReadOptions(first_row=1, last_row=size, missing_code="none")
+    table = _table([texts, np.arange(size)], (name, f"{name} row"), name, options, lambda _: None)
+    column = table.named.get(tidy(name))
+    return replace(column, name=name) if isinstance(column, Column) and len(table.lines) == size else None
+
+
+def _table(
+    columns: list[NDArray[Any]],
+    names: tuple[str, ...],
+    name: str,
+    options: ReadOptions,
+    progress: Callable[[float], None],
+) -> Table:
     width, size = len(columns), len(columns[0])
     first = options.first_row or 1
     grid = Grid(width, first, max(size - first + 1, 0))

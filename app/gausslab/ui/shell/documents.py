@@ -15,7 +15,7 @@ from gausslab.pages import edits
 from gausslab.scenario import lessons, storage
 from gausslab.scenario.clocks import LENGTHS
 from gausslab.scenario.lessons import Lesson
-from gausslab.scenario.rereading import carried_over
+from gausslab.scenario.rereading import carried_over, is_alike
 from gausslab.scenario.scenario import Scenario
 from gausslab.scenario.work import Origin, Piece, Work
 from gausslab.tables.examples import examples
@@ -241,12 +241,14 @@ class Documents(QObject):
                 self._remember(origin.source)
         document.origins[table] = origin
         again = self._rereading and document.origin(document.scenario.data).source == origin.source
+        shown = document.scenario.data
+        alike = not again and shown is not None and is_alike(shown, table)
 
         def with_table() -> Scenario:
             old = document.scenario
             fresh = edits.with_table(old, table)
             if not (again and old.data):
-                return fresh
+                return carried_over(old, fresh, same_lines=False) if alike else fresh
             unchanged = document.origin(old.data).stamp == origin.stamp
             return carried_over(old, fresh, unchanged and old.data.options.sheet == table.options.sheet)
 
@@ -265,8 +267,9 @@ class Documents(QObject):
         self._show_new()
         left_out = [omission.describe() for omission in table.omissions]
         more = f"; and {len(left_out) - 1} more, under Data, Estimates" if len(left_out) > 1 else ""
+        kept = "The columns are the same, so your choices are kept. " if alike else ""
         self.noted.emit(
-            f"Read {len(table.lines):,} rows: {table.options.describe()}. {''.join(left_out[:1])}{more}"
+            f"{kept}Read {len(table.lines):,} rows: {table.options.describe()}. {''.join(left_out[:1])}{more}"
         )
 
     def _telling(self, command: Callable[[], None]) -> None:

@@ -1,0 +1,66 @@
+"""Tables, and their reports."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gausslab.engine.pool import open_pool
+from gausslab.errors import InputError
+from gausslab.experiments.commands import refuse_others
+from gausslab.experiments.data import report as reports
+from gausslab.experiments.data.selection import Treatment
+from gausslab.scenario.scenario import Scenario
+from gausslab.tables.frames import is_pandas, table_of_frame
+from gausslab.tables.roles import default_columns, fittable, settled_by
+from gausslab.tables.table import ReadOptions, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
+    """Reads a data file. The options are those of ReadOptions."""
+    from gausslab.tables.reading import reader  # pandas is slow to import
+
+    refuse_others(options, list(vars(ReadOptions())))
+    return reader.read_table(source if isinstance(source, bytes) else Path(source), ReadOptions(**options))
+
+
+def report(table: "Table | pd.DataFrame | pd.Series", **settings: Any) -> reports.Report:
+    """Fits, intervals and findings for a table's `columns` (all that hold measured numbers by default).
+
+    A setting in PER_COLUMN takes one number for every column, or a dict by column, with None for the rest.
+    """
+    data = table_of_frame(table) if is_pandas(table) else table
+    if not isinstance(data, Table):
+        raise InputError("The data must be a DataFrame, a Series, or a table as read_table gives.")
+    refuse_others(settings, [name for name in reports.READS if name != "data"])
+    columns, own = settings.pop("columns", None), _by_column(settings)
+    scenario = Scenario().but(data=data, columns=columns or fittable(data)[:1], **settings)
+    if columns and not scenario.count:
+        scenario = scenario.but(**settled_by(data, scenario.columns))
+    if not columns:
+        every = default_columns(data, Treatment.of(scenario).roles)
+        scenario = scenario.but(columns=[name for name in every if name != scenario.group])
+    if strays := [name for name in own if name not in scenario.columns]:
+        fitted = ", ".join(scenario.columns[:12])
+        raise InputError(
+            f"A setting names {str(strays[0])[:40]!r}, which is not fitted. Those are: {fitted}."
+        )
+    with open_pool() as pool, np.errstate(all="ignore"):
+        return reports.report(scenario, {name: scenario.but(**each) for name, each in own.items()}, pool)
+
+
+def _by_column(settings: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Takes out of `settings` what is given for single columns."""
+    own: dict[str, dict[str, Any]] = {}
+    for setting in reports.PER_COLUMN:
+        if isinstance(settings.get(setting), Mapping):
+            values = dict(settings[setting])
+            settings[setting] = values.pop(None, None)
+            for column, value in values.items():
+                own.setdefault(column, {})[setting] = value
+    return own

@@ -1,0 +1,104 @@
+"""Tests and intervals for whether independent groups differ."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from gausslab.core.arrays import Array
+from gausslab.core.checks.significance import UNTESTED, Test
+from gausslab.core.checks.sums import CHUNK, standardised
+from gausslab.core.estimates import Fit
+from gausslab.core.intervals import Interval, Ranged
+from gausslab.core.theory import normal_quantile
+
+
+@dataclass(frozen=True)
+class Measured:
+    """An estimate whose error, over `error`, follows Student's t."""
+
+    value: float
+    error: float
+    freedom: float
+
+    @staticmethod
+    def within(value: float, interval: Interval, freedom: float) -> "Measured":
+        """With the error that makes its 95% interval as wide as this one."""
+        return Measured(value, (interval[1] / 2 - interval[0] / 2) / _t(freedom, 0.95), freedom)
+
+
+@dataclass(frozen=True)
+class Deviations:
+    """A group's distances d from its median, in its own ML sd."""
+
+    fit: Fit
+    mean: float
+    scatter: float  # Σ(d − mean)²
+    fourth: float  # Σd⁴
+
+    @staticmethod
+    def of(values: Array, count: Array | None, fit: Fit, median: float) -> "Deviations":
+        sums = np.zeros(3)
+        for start in range(0, len(values), CHUNK):
+            d = np.abs(standardised(values[start : start + CHUNK], median, fit.sd_ml))
+            weighted = d if count is None else d * count[start : start + CHUNK]
+            sums += (weighted.sum(), weighted @ d, (weighted * d) @ (d * d))
+        total, squares, fourth = sums.tolist()
+        return Deviations(fit, total / fit.n, max(squares - total**2 / fit.n, 0), fourth)
+
+
+def welch(groups: Sequence[Measured]) -> Test:
+    """Welch's (1951) F, which does not assume equal errors."""
+    values, errors, freedom = np.array([(each.value, each.error, each.freedom) for each in groups]).T
+    if not (np.isfinite(errors) & (errors > 0)).all():
+        return UNTESTED
+    k, values, weights = len(groups), (values - values[0]) / errors.min(), (errors.min() / errors) ** 2
+    shares = weights / weights.sum()
+    doubt = float(((1 - shares) ** 2 / freedom).sum()) / (k * k - 1)
+    f = float(weights @ (values - shares @ values) ** 2) / (k - 1) / (1 + 2 * (k - 2) * doubt)
+    return Test(f, float(scipy.special.fdtrc(k - 1, 1 / (3 * doubt), f)))
+
+
+def difference(first: Measured, second: Measured, level: float) -> Ranged:
+    """Welch's interval for first − second."""
+    value, error = first.value - second.value, math.hypot(first.error, second.error)
+    if not 0 < error < math.inf:
+        return Ranged(value)
+    freedom = 1 / sum((each.error / error) ** 4 / each.freedom for each in (first, second))
+    reach = _t(freedom, level) * error
+    return Ranged(value, (value - reach, value + reach))
+
+
+def brown_forsythe(groups: Sequence[Deviations]) -> Test:
+    """An analysis of variance of the distances from each median. Long tails do not mislead it."""
+    n, sd, means, scatters = np.array([(g.fit.n, g.fit.sd_ml, g.mean, g.scatter) for g in groups]).T
+    k, total, sd = len(groups), n.sum(), sd / sd.max()
+    means, within = means * sd, float(scatters @ sd**2)
+    if within < 1e-12:  # as in groups of two
+        return UNTESTED
+    f = float(n @ (means - n @ means / total) ** 2 / (k - 1) / (within / (total - k)))
+    return Test(f, float(scipy.special.fdtrc(k - 1, total - k, f)))
+
+
+def bonett_ratio(first: Deviations, second: Deviations, level: float) -> Interval:
+    """Bonett's (2006) interval for the ratio of two sds, with the kurtosis taken about the medians."""
+    z, (m, n) = float(normal_quantile((1 + level) / 2)), (first.fit.n, second.fit.n)
+    if min(m, n) < z + 1:
+        return math.nan, math.nan
+    kurtosis = (first.fourth + second.fourth) / (m + n)
+    error = math.sqrt(sum((kurtosis - (size - 3) / size) / (size - 1) for size in (m, n)))
+    centre = first.fit.sd / second.fit.sd * math.sqrt(m / (m - z) * (n - z) / n)
+    return centre * math.exp(-z * error / 2), centre * math.exp(z * error / 2)
+
+
+def pooled(fits: Sequence[Fit]) -> tuple[float, float]:
+    """The common variance of exact values: the scatter within groups over N, and over N − K."""
+    total = sum(fit.n for fit in fits)
+    ml = sum(fit.n / total * fit.variance_ml for fit in fits)
+    return ml, ml * total / (total - len(fits)) if total > len(fits) else math.nan
+
+
+def _t(freedom: float, level: float) -> float:
+    return -float(scipy.special.stdtrit(freedom, (1 - level) / 2))
