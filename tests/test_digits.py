@@ -69,3 +69,7 @@ def test_spans_shares_and_durations():
         "2 h",
         "12 days",
     ]
+
+
+def test_a_number_that_rounds_up_to_a_power_of_ten_is_written_out():
+    assert (digits.number(99.7, 2), digits.number(999.99, 1), digits.number(9.6, 1)) == ("100", "1000", "10")

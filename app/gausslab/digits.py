@@ -14,7 +14,7 @@ def number(value: float, digits: int = 6, scale: float = math.nan) -> str:
     if 0 < scale < abs(value):
         digits = min(digits + _decade(value) - _decade(scale), 17)
     if 1 <= abs(value) < 1e7:
-        digits = max(digits, _decade(value) + 1)
+        digits = max(digits, _decade(round(value)) + 1)
     shortest = len(repr(float(value)).partition("e")[0].replace(".", "").strip("-0"))
     return _typeset(f"{value + 0.0:.{min(digits, max(shortest, 7))}g}")
 

@@ -191,3 +191,65 @@ def test_python_fits_observations():
     assert (stated.mean, stated.combined.weighted_mean) == pytest.approx((1.5, 1.2))
     with pytest.raises(gausslab.InputError, match="low end above"):
         gausslab.fit(gausslab.Observations([2, 1], [1, 1]))
+
+
+RESULTS, STATED = np.array([1012, 1031, 998, 1045, 1005.0]), np.array([1.0, 1.6, 0.8, 3, 1.2])
+
+
+@pytest.mark.parametrize(
+    ("header", "standard"),
+    [
+        ("Result,Uncertainty", STATED),
+        ("Result,u", STATED),
+        ("Cd (mg/kg),u (mg/kg)", STATED),
+        ("Moisture (%),Uncertainty (%)", STATED),
+        ("Cd,Uncertainty (%)", STATED / 100 * RESULTS),
+        ("Cd,Relative uncertainty", STATED * RESULTS),
+        ("Cd,U (k=2)", STATED / 2),
+        ("Cd,Uncertainty (k = 2.5)", STATED / 2.5),
+        ("Cd,U95", STATED / 2),
+        ("Cd,Uncertainty (95%)", STATED / 2),
+        ("Cd,Expanded uncertainty (%)", STATED / 200 * RESULTS),
+    ],
+)
+def test_an_uncertainty_is_of_the_kind_that_its_name_says(terminal, header, standard):
+    rows = "".join(f"{x},{u}\n" for x, u in zip(RESULTS, STATED, strict=True))
+    (column,) = fit(terminal, f"{header}\n{rows}")["columns"]
+    mean = np.average(RESULTS, weights=standard**-2)
+    chi_square = (((RESULTS - mean) / standard) ** 2).sum()
+    assert column["combined"]["chi_square"] == pytest.approx(chi_square)
+    assert ("discordant" in kinds(column)) == (stats.chi2.sf(chi_square, 4) < 0.05)
+
+
+@pytest.mark.parametrize("header", ["I (mA),U (V)", "I,U", "y,u"])
+def test_a_voltage_is_no_uncertainty(terminal, header):
+    rows = "".join(f"{x},{u}\n" for x, u in zip(RESULTS, STATED, strict=True))
+    assert len(fit(terminal, f"{header}\n{rows}")["columns"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "shares"),
+    [
+        ("Frequency (%)", [10, 25, 40, 20, 5]),
+        ("Percent", [10, 25, 40, 20, 5]),
+        ("Frequency", [0.1, 0.25, 0.4, 0.2, 0.05]),
+        ("Retained (g)", [3.1, 7.75, 12.4, 6.2, 1.55]),
+    ],
+)
+def test_shares_need_their_total(terminal, name, shares):
+    def text(name, weights):
+        classes = ["<60", "60-120", "120-250", "250-500", ">500"]
+        return f"Size,{name}\n" + "".join(f"{c},{w}\n" for c, w in zip(classes, weights, strict=True))
+
+    with pytest.raises(gausslab.InputError, match=r"gives shares.*--total"):
+        gausslab.report(gausslab.read_table(text(name, shares).encode()))
+    (shared,) = fit(terminal, text(name, shares), "--total 40")["columns"]
+    (counted,) = fit(terminal, text("Count", [4, 10, 16, 8, 2]), "--total 999")["columns"]
+    assert (shared["n"], shared["mean_interval"]) == (40, counted["mean_interval"])
+
+
+def test_a_glitch_does_not_hide_a_drift(terminal):
+    x = np.linspace(21.5, 21.8, 300) + np.random.default_rng(1).normal(0, 0.04, 300)
+    x[140] = 85
+    (column,) = fit(terminal, "\n".join(["temp", *map("{:.3f}".format, x)]))["columns"]
+    assert kinds(column)[:2] == ["drift", "outliers"] and column["effective_n"] < 30

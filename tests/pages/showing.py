@@ -28,3 +28,7 @@ def shown(scenario, paused_at=None):
             return page.key_numbers(frame), contents
         except InputError:
             return [], contents
+
+
+def named(scenario, panel):
+    return {mark.name: mark for mark in shown(scenario)[1][panel].marks}

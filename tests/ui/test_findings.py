@@ -1,7 +1,11 @@
 """Questions, findings and their remedies, in the real window."""
 
+from itertools import zip_longest
+
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QCheckBox
+from scipy import stats
 
 RANDOM = np.random.default_rng(6)
 
@@ -81,7 +85,10 @@ def test_dependence_and_blocks_lead_to_their_pages(app):
     app.show("data-fit")
     remedy(app, "See the order")
     assert app.scenario.view == "data-order" and value(app, "Worth as independent values") < 50
-    remedy(app, "Order means nothing")
+    app.unfold("How to fit")
+    app.control("independent").findChild(QCheckBox).click()
+    app.settle()
+    assert "taken as independent" in told(app)
     assert value(app, "Worth as independent values") == 100
     app.menu("Undo")
     app.settle()
@@ -100,3 +107,52 @@ def test_limits_stay_with_their_column(app):
     assert (app.scenario.lower_limit, app.scenario.upper_limit) == (35, None)
     app.choose("column", "body_mass_g")
     assert (app.scenario.lower_limit, app.scenario.upper_limit) == (None, 6000)
+
+
+def test_the_next_file_keeps_the_analysis(app, tmp_path):
+    def batch(name, header="part,bore"):
+        x = RANDOM.normal(12, 0.02, 15).round(3)
+        rows = [header, "USL,12.05", "LSL,11.95", *(f"{part},{each}" for part, each in enumerate(x, 1))]
+        (tmp_path / name).write_text("\n".join(rows))
+        app.open(tmp_path / name)
+        return x
+
+    x = batch("monday.csv")
+    app.show("data-decide")
+    remedy(app, "Use the limits")
+    assert value(app, "Pp") == pytest.approx(0.1 / 6 / x.std(ddof=1), abs=0.005)
+    app.type("margin", "0.004")
+    app.settle()
+    assert value(app, "More values for ± 0.004") + 15 == pytest.approx(
+        (2 * x.std(ddof=1) / 0.004) ** 2, rel=0.06
+    )
+    x = batch("tuesday.csv")
+    assert value(app, "Pp") == pytest.approx(0.1 / 6 / x.std(ddof=1), abs=0.005)
+    batch("other.csv", "part,length")
+    assert app.numbers["Pp"] == "–" and app.scenario.margin is None
+
+
+def test_columns_of_unequal_length_are_compared(app, tmp_path):
+    a, b = RANDOM.normal(5, 1, 9).round(2), RANDOM.normal(6, 1, 6).round(2)
+    opened(
+        app, tmp_path, ["old,new", *(f"{x},{y}" for x, y in zip_longest(a, b, fillvalue=""))], "data-groups"
+    )
+    assert "Columns are the groups" in app.window.board.notice.text()
+    app.control("compare_columns").findChild(QCheckBox).click()
+    app.settle()
+    assert app.numbers["Do the means differ?"] == f"p = {stats.ttest_ind(a, b, equal_var=False).pvalue:#.2g}"
+    assert app.control("columns") and not app.window.stage.sidebar.controls["group"].isVisible()
+
+
+def test_lognormal_groups_are_given_in_the_datas_units(app, tmp_path):
+    x = RANDOM.lognormal([[0], [1]], 0.8, (2, 20)).round(3)
+    opened(app, tmp_path, ["site,lead", *(f"{s},{v}" for s, row in zip("AB", x, strict=True) for v in row)])
+    app.show("data-groups", model="lognormal", upper_limit=4)
+    grid = app.panel(2).content
+    for row, logs in zip(grid.rows, np.log(x), strict=True):
+        cells = dict(zip(grid.header, row, strict=True))
+        assert (cells["Median"], cells["Mean"]) == pytest.approx(
+            np.exp(logs.mean() + np.r_[0, logs.var() / 2])
+        )
+        share = stats.norm.sf(np.log(4), logs.mean(), logs.std(ddof=1))
+        assert float(cells["Outside the limits"].partition("%")[0]) == pytest.approx(100 * share, rel=0.05)

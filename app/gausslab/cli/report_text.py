@@ -92,7 +92,10 @@ def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
     if combined and combined.n:
         leading.append(("Combined mean", place(combined.mean), span(combined.mean_interval)))
     if model:
-        leading.append(("Median, if lognormal", number(model.median), span(model.median_interval)))
+        leading.append(("Lognormal median", number(model.median), span(model.median_interval)))
+        leading.append(("Lognormal mean", number(model.mean), span(model.mean_interval)))
+        for row in rows[:4]:
+            row[0] = f"Gaussian {row[0].lower()}"
     trailing = []
     if outside := column.outside:
         shares = " to ".join(percent(end, 3) for end in outside.interval)

@@ -20,18 +20,16 @@ def capability(fit: Fit, intervals: Intervals, low: float, high: float) -> Capab
     if fit.degenerate or not (math.isfinite(low) or math.isfinite(high)):
         return Capability(Ranged(), Ranged())
 
-    def room(mean: float) -> float:
-        return min(high - mean, mean - low) / 3
-
     def at_each_sd(length: float) -> Interval:
         with np.errstate(all="ignore"):
             return np.divide(length, intervals.sd[1]).item(), np.divide(length, intervals.sd[0]).item()
 
+    def side(limit: float, sign: int) -> Ranged:
+        room, first, last = (sign * (limit - mean) / 3 for mean in (fit.mean, *intervals.mean))
+        return recovered(room / fit.sd, (first / fit.sd, last / fit.sd), at_each_sd(room))
+
     sixth = high / 6 - low / 6
     pp = Ranged(sixth / fit.sd, at_each_sd(sixth)) if math.isfinite(sixth) else Ranged()
-    first, last = intervals.mean
-    by_mean = min(room(first), room(last)), room(min(max(low / 2 + high / 2, first), last))
-    ppk = recovered(
-        room(fit.mean) / fit.sd, (by_mean[0] / fit.sd, by_mean[1] / fit.sd), at_each_sd(room(fit.mean))
-    )
-    return Capability(pp, ppk)
+    sides = [side(limit, sign) for limit, sign in ((low, -1), (high, 1)) if math.isfinite(limit)]
+    value, least, most = np.min([(each.value, *each.interval) for each in sides], axis=0).tolist()
+    return Capability(pp, Ranged(value, (least, most)))

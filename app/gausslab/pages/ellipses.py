@@ -63,7 +63,7 @@ def inherited(_: Frame, scenario: Scenario) -> dict[str, float]:
 
 def controls(*experiment: str) -> dict[str, tuple[str, ...]]:
     return {
-        "Data": ("source", "columns", "detection_limit"),
+        "Data": ("source", "columns", "detection_limit", "total"),
         "Experiment": (*experiment, "seed"),
         "True distribution": (*SHAPE_CONTROLS, "mean", "second_mean"),
     }

@@ -34,7 +34,7 @@ ROLES = {  # of estimators
     "robust": Style("robust", dash=(6, 2), symbol="star"),
 }
 
-DATA_CONTROLS = ("source", "column", "detection_limit")
+DATA_CONTROLS = ("source", "column", "detection_limit", "total")
 TRUTH_CONTROLS = ("mean", "variance")
 _Z = np.sinh(np.linspace(-1.6, 1.6, 101)) * 1.9  # to ±4.5σ, closest where the curve bends most
 

@@ -24,7 +24,7 @@ from gausslab.scenario.parameters import (
     Role,
     Switch,
 )
-from gausslab.tables.roles import Roles, fittable, lacks_a_limit, may_have_bounds
+from gausslab.tables.roles import Roles, fittable, lacks_a_limit, lacks_a_total, may_have_bounds
 from gausslab.tables.table import Table
 
 T = TypeVar("T")
@@ -74,6 +74,10 @@ def _with_bounds(scenario: "Scenario") -> bool:
 
 def _lacks_a_limit(scenario: "Scenario") -> bool:
     return scenario.data is not None and lacks_a_limit(scenario.data, scenario.columns[0])
+
+
+def _lacks_a_total(scenario: "Scenario") -> bool:
+    return scenario.data is not None and lacks_a_total(scenario.data, scenario.count)
 
 
 def _typed(scenario: "Scenario") -> bool:
@@ -267,6 +271,9 @@ class Scenario:
     detection_limit: float | None = _declare(None, Real(
         "Detection limit", "What a cell such as ND is below.", -1e308, 1e308, blank="none"),
         shown=_lacks_a_limit, reset_by="column")
+    total: float | None = _declare(None, Real(
+        "Observations in all", "How many observations there were, if the counts are only shares.", 1, 1e15,
+        blank="none"), shown=_lacks_a_total, reset_by="table")
     drop_bounds: bool = _declare(False, Switch(
         "Drop the bounds", "Fits only the exact values, which biases the fit."),
         shown=_with_bounds, reset_by="table")

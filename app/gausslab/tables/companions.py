@@ -1,7 +1,6 @@
 """Which columns describe others, by their names and cells: counts, uncertainties, qualifiers and ends."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -9,48 +8,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gausslab.core.observations import Observations
+from gausslab.tables.names import (
+    COVERAGE,
+    UNCERTAINTIES,
+    is_axis,
+    is_bare_error,
+    is_censored,
+    is_class,
+    is_count,
+    is_derived,
+    is_flag,
+    is_frequency,
+    is_limit,
+    is_period,
+    is_result,
+    is_retained,
+    key_of,
+    unit_of,
+)
 from gausslab.tables.reading.numerals import Form
 from gausslab.tables.reading.statements import Says, is_undetected, stated
 from gausslab.tables.reading.words import any_statement, gap_reason
 from gausslab.tables.table import Column, Labels, Table
 
-
-def _names(pattern: str) -> Callable[[str], re.Match[str] | None]:
-    return lambda name: re.fullmatch(pattern, _key(name))
-
-
-_is_frequency = _names(
-    r"(?:abs(?:olute)? )?(?:freq|frequency|frequencies|häufigkeit|effectifs?|frecuencia|tally)"
-)
-_is_count = _names(
-    r"counts?|n|f|cnt|number|anzahl|occurrences|(?:number|no|count) of \w+|obs(?:erved)? count"
-)
-_is_derived = _names(
-    r"(?:cum|cumulative|rel|relative|valid) .*|cf|percent(?:age)?|%|proportion|mid ?point|mid|fx"
-)
-_is_axis = _names(
-    r"(?:.* )?(?:time|timestamp|t|s|ms|sec|seconds?|min|minutes?|hours?|days?|weeks?|months?"
-    r"|quarter|years?|yr|date|index|id|run|trial|sample|step|frame|no|rownames"
-    r"|angle|theta|wavelength|voltage|distance|dose)(?: .*)?"
-)
-_is_class = _names(
-    r"(?:.* )?(?:bins?|class(?:es)?|intervals?|ranges?|values?|mid ?points?|klasse|classe)(?: .*)?"
-)
-_is_period = _names(
-    r"(?:.* )?(?:ids?|codes?|parts?|lots?|serial|sku|years?|seasons?|periods?|dates?|ages?|age\w+)(?: .*)?"
-)
-_is_limit = _names(r"(?:(.*) )?(?:lod|loq|mdl|dl|rl|(?:detection|reporting) limit)")
-_is_flag = _names(r"(?:(.*?) ?)(?:qual|qualifiers?|flags?|remarks?|remark code|rmk|sign|operator|prefix)")
-_is_censored = _names(r"(?:(.*?) ?)(?:non ?detect|nd|bdl|below (?:lod|dl)|left censored)")
-_UNCERTAIN = r"uncertainty|unc|uncert|±|\+/-"
-_STANDARD = r"error|err|se|sigma|σ|std ?err(?:or)?|standard error"
-_UNCERTAINTIES = (
-    _names(rf"(?:standard )?(?:{_UNCERTAIN})()"),
-    _names(rf"(.+?) (?:{_UNCERTAIN}|{_STANDARD})"),
-    _names(rf"(?:(?:{_UNCERTAIN}|{_STANDARD}|u)(?: of| in)? |[δσ±])(.+)"),
-    _names(r"(.)err"),
-)
-_is_bare_error = _names(_STANDARD)
 _ENDS = (
     ("lower", "upper"),
     ("low", "high"),
@@ -125,19 +105,12 @@ def _sign(text: str) -> int:
     return -1 if below else int(bool(_ABOVE.fullmatch(text)))
 
 
-def _key(name: str) -> str:
-    """A name's words, in lower case and without its unit."""
-    name = re.sub(r"^u\((.+?)\)", r"u \1", name)
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\s*[(\[].*", "", name) or name)
-    return " ".join(re.split(r"[\s_.]+|(?<=\w)-", name.lower())).strip()
-
-
 def _work_out(table: Table) -> Companions:
     ranges = tuple(labels.name for labels in table.labels if _are_ranges(labels))
-    keys = {_key(column.name): column.name for column in reversed(table.columns)}
-    counts = [
-        c.name for c in table.columns if (_is_frequency(c.name) or _is_count(c.name)) and _are_counts(c)
-    ]
+    keys = {key_of(column.name): column.name for column in reversed(table.columns)}
+    counts = [c.name for c in table.columns if (is_frequency(c.name) or is_count(c.name)) and _are_counts(c)]
+    has_classes = ranges or any(c.observations.high is not None for c in table.columns)
+    shares = [c.name for c in table.columns if has_classes and not counts and _may_be_shares(c)]
     ends = _upper_ends(table, keys, bool(counts))
     pairs = {"upper_end": ends, "uncertainty": _uncertainties(table, keys), "count": {}}
     limits = _limits(table, keys)
@@ -145,22 +118,26 @@ def _work_out(table: Table) -> Companions:
     for name in pairs["qualifier"]:
         limits |= _limits(table, keys, name)
     plain = Companions(pairs, limits, ranges)
-    if not counts or len(table.lines) < 3:
+    if not (counts or shares) or len(table.lines) < 3:
         return plain
-    count = max(counts, key=lambda name: bool(_is_frequency(name)))
-    derived = tuple(column.name for column in table.columns if _is_derived(column.name))
+    count = max(counts or shares, key=lambda name: (not are_shares(table, name), bool(is_frequency(name))))
+    derived = tuple(
+        c.name
+        for c in table.columns
+        if is_derived(c.name) or c.name in shares or (c.name in counts and "%" in c.name)
+    )
     others = [
         c for c in table.columns if c.name not in (count, *derived, *ends.values()) and not _numbers_rows(c)
     ]
     stating = [column.name for column in others if column.observations.high is not None]
-    bins = [name for name in (*ranges, *stating) if not _is_period(name) and _are_bins(table, name)]
+    bins = [name for name in (*ranges, *stating) if not is_period(name) and _are_bins(table, name)]
     bins += ends
     if len(bins) == 1 and all(column.name in bins for column in others):
         values, settled = bins[0], True
-    elif len(others) == 1 and not _is_axis(others[0].name) and _are_classes(others[0], table):
+    elif counts and len(others) == 1 and not is_axis(others[0].name) and _are_classes(others[0], table):
         # A frequency beside a measured quantity may also be in hertz.
         values = others[0].name
-        settled = bool(_is_class(values) or (_is_frequency(count) and _is_humped(table.named[count])))
+        settled = bool(is_class(values) or (is_frequency(count) and _is_humped(table.named[count])))
     else:
         return plain
     if settled:
@@ -179,8 +156,27 @@ def _are_counts(column: Column) -> bool:
     return not hertz and column.observations.high is None and bool(((values >= 0) & (values % 1 == 0)).all())
 
 
+def are_shares(table: Table, name: str) -> bool:
+    """Whether a column that weights the rows says so by percentages, masses or the like."""
+    entry = table.named[name]
+    if not isinstance(entry, Column):
+        return False
+    if "%" in f"{name}{entry.unit}" or (entry.values % 1 > 0).mean() > 0.25:  # a few would be typing errors
+        return True
+    return _may_be_shares(entry) and not is_frequency(name)
+
+
+def _may_be_shares(column: Column) -> bool:
+    values = column.values[~np.isnan(column.values)]
+    if column.observations.high is not None or (values < 0).any() or key_of(column.name).startswith("cum"):
+        return False
+    named = "%" in f"{column.name}{column.unit}" or is_derived(column.name) or is_frequency(column.name)
+    whole = min(abs(values.sum() - 1), abs(values.sum() / 100 - 1)) < 0.03
+    return bool((named and whole) or is_retained(column.name))
+
+
 def _numbers_rows(column: Column) -> bool:
-    return bool(re.fullmatch(r"row ?names?|unnamed.*|column 1|#|no|nr", _key(column.name)))
+    return bool(re.fullmatch(r"row ?names?|unnamed.*|column 1|#|no|nr", key_of(column.name)))
 
 
 def _are_bins(table: Table, name: str) -> bool:
@@ -201,7 +197,7 @@ def _are_bins(table: Table, name: str) -> bool:
     years = (
         low[0] >= 1800
         and high[-1] <= 2100
-        and not _is_class(name)
+        and not is_class(name)
         and (low % 1 == 0).all()
         and (between == 1).all()
     )
@@ -256,22 +252,34 @@ def _uncertainties(table: Table, keys: dict[str, str]) -> dict[str, str]:
     pairs = {}
     measured = [column for column in table.columns if not _numbers_rows(column)]
     for column in table.columns:
-        stem = next((match[1] for named in _UNCERTAINTIES if (match := named(column.name))), None)
-        if stem is None and len(measured) == 2 and _is_bare_error(column.name):
+        stem = next((match[1] for named in UNCERTAINTIES if (match := named(column.name))), None)
+        if stem is None and len(measured) == 2 and is_bare_error(column.name):
             stem = None if (column.values <= 0).any() else ""
+        if stem is None and _is_bare_u(column, table):
+            stem = ""
         owner = None if stem is None else keys.get(stem) if stem else _before(table, column.name)
-        if owner and owner != column.name and (stem or not _is_axis(owner)):
+        if owner and owner != column.name and (stem or not is_axis(owner)):
             present = ~np.isnan(table.numbers(owner))
             if present.any() and (column.values[present] > 0).mean() > 0.9:
                 pairs[owner] = column.name
     return pairs
 
 
+def _is_bare_u(column: Column, table: Table) -> bool:
+    """U may also be a voltage or a speed, so its k, its unit or its neighbour must say that it is not."""
+    owner = _before(table, column.name) if re.fullmatch(r"u(?: ?k ?= ?.*)?", key_of(column.name)) else None
+    if owner is None:
+        return False
+    unit = unit_of(column)
+    told = COVERAGE.search(unit) or (unit and unit == unit_of(table.named[owner])) or is_result(owner)
+    return bool(told) and bool((column.values < np.abs(table.numbers(owner))).mean() > 0.5)
+
+
 def _limits(table: Table, keys: dict[str, str], qualified: str = "") -> dict[str, str]:
     bounded = [c.name for c in table.columns if c.observations.high is not None or c.name == qualified]
     limits: dict[str, str] = {}
     for column in table.columns if bounded else ():
-        if match := _is_limit(column.name):
+        if match := is_limit(column.name):
             owners = [keys[match[1]]] if match[1] in keys else bounded if len(bounded) == 1 else []
             limits |= {owner: column.name for owner in owners if owner != column.name}
     return limits
@@ -285,14 +293,14 @@ def _qualifiers(table: Table, keys: dict[str, str], taken: set[str]) -> dict[str
             continue
         signed = any(text[0] in "<>≤≥" for text in labels.levels)
         lettered = any(_BELOW.fullmatch(text) or is_undetected(text) for text in labels.levels)
-        named = (lettered and _is_flag(labels.name)) or _is_censored(labels.name)
+        named = (lettered and is_flag(labels.name)) or is_censored(labels.name)
         if not (signed or named) or not any(map(_sign, labels.levels)):
             continue
-        stem = named or _is_flag(labels.name)
+        stem = named or is_flag(labels.name)
         beside = [_before(table, labels.name, step) for step in ((1, -1) if signed else (-1, 1))]
         results = [keys[key] for key in ("result", "value", "concentration") if key in keys]
         choices = [keys.get(stem[1] if stem else ""), *results, *beside]
-        usable = (n for n in choices if n and n not in taken and not _is_limit(n) and not _is_axis(n))
+        usable = (n for n in choices if n and n not in taken and not is_limit(n) and not is_axis(n))
         if owner := next(usable, None):
             pairs[owner] = labels.name
     return pairs

@@ -64,7 +64,7 @@ def _column(name: str, column: Any) -> Column | Labels:
     codes, distinct = column.factorize()
     labels = Labels(name, codes.astype(np.int32), tuple(map(str, distinct)))
     is_text = column.dtype.kind in "OU" and column.dtype.name != "category"
-    return (is_text and _read(labels)) or labels
+    return (is_text and len(distinct) and _read(labels)) or labels
 
 
 def _read(labels: Labels) -> Column | None:

@@ -14,8 +14,15 @@ from numpy.typing import NDArray
 from gausslab.core.arrays import Array
 from gausslab.core.observations import Observations
 from gausslab.errors import InputError
-from gausslab.tables.companions import Companions, companions, label_observations, qualifier_signs
+from gausslab.tables.companions import (
+    Companions,
+    are_shares,
+    companions,
+    label_observations,
+    qualifier_signs,
+)
 from gausslab.tables.measurements import is_index
+from gausslab.tables.names import uncertainty_kind
 from gausslab.tables.table import Column, Labels, Table
 
 NONE = "none"
@@ -37,6 +44,7 @@ class Roles:
     upper_end: str = ""
     detection_limit: float | None = None  # of non-detects that state none
     drop_bounds: bool = False
+    total: float | None = None  # how many observations the counts stand for, if they are only shares
 
 
 class Question(InputError):
@@ -114,13 +122,22 @@ def observed(table: Table, name: str, roles: Roles) -> tuple[Column, tuple[str, 
     if roles.uncertainty == NONE and seen.uncertainty is not None:
         seen = replace(seen, uncertainty=None)
     elif other := _companion(table, roles, "uncertainty", name):
-        seen = replace(seen, uncertainty=np.where(seen.missing, np.nan, _exact(table, other)))
-        notes.append(f"Each value has the standard uncertainty in {other}.")
+        divisor, relative = uncertainty_kind(table.named[other], column)
+        stated = _exact(table, other) / divisor * (np.abs(seen.low) if relative else 1)
+        seen = replace(seen, uncertainty=np.where(seen.missing, np.nan, stated))
+        how = (f", divided by {divisor:g}" if divisor != 1 else "") + (
+            ", times the value" if relative else ""
+        )
+        notes.append(f"Each value has the standard uncertainty in {other}{how}.")
     if seen.uncertainty is not None:
         seen = _with_sound_uncertainties(table, seen, other or name, bool(roles.uncertainty), notes)
     if other := _companion(table, roles, "count", name):
-        seen = replace(seen, count=_counts(table, other, seen))
-        notes.append(f"Each row counts as often as {other} says.")
+        if are_shares(table, other):
+            seen = replace(seen, count=_shared_out(table, other, seen, roles.total))
+            notes.append(f"The {seen.counted(~seen.missing):,} observations are shared out as {other} says.")
+        else:
+            seen = replace(seen, count=_counts(table, other, seen))
+            notes.append(f"Each row counts as often as {other} says.")
     return column if seen is column.observations else replace(column, observations=seen), tuple(notes)
 
 
@@ -139,6 +156,12 @@ def may_have_bounds(table: Table, name: str, roles: Roles) -> bool:
         getattr(roles, role) not in ("", NONE) or name in pairs[role] for role in ("qualifier", "upper_end")
     )
     return beside or isinstance(entry, Labels) or entry.observations.high is not None
+
+
+def lacks_a_total(table: Table, count: str) -> bool:
+    """Whether the counts, which are those of the role `count`, are only shares."""
+    name = count or companions(table).count
+    return name in table.named and are_shares(table, name)
 
 
 def lacks_a_limit(table: Table, name: str) -> bool:
@@ -221,8 +244,27 @@ def _counts(table: Table, name: str, seen: Observations) -> Array:
     wrong = (counts < 0) | (counts % 1 > 0) | (counts > 2**53)
     wrong |= np.isin(table.lines, [line for omission in spoiled for line in omission.lines])
     wrong |= np.isnan(counts) & ~_column(table, name).observations.missing
-    _refuse_first(table, wrong & ~seen.missing, name, counts, "a count is a whole number from 0 up")
+    _refuse_first(
+        table,
+        wrong & ~seen.missing,
+        name,
+        counts,
+        "a count is a whole number from 0 up",
+    )
     return np.where(wrong, 0.0, np.nan_to_num(counts))
+
+
+def _shared_out(table: Table, name: str, seen: Observations, total: float | None) -> Array:
+    if total is None:
+        raise Question(
+            f'The column "{name}" gives shares, not counts, and the intervals depend on how many '
+            "observations there were. Give their number (--total), or use no counts (--count none).",
+            "total",
+        )
+    shares = np.where(seen.missing, 0, np.nan_to_num(_exact(table, name)))
+    _refuse_first(table, shares < 0, name, shares, "a share cannot be below 0")
+    reached = np.cumsum(shares)  # rounding the running total keeps the sum
+    return np.asarray(np.diff(np.round(reached / (reached[-1] or 1) * total), prepend=0))
 
 
 def _with_sound_uncertainties(

@@ -19,7 +19,8 @@ from gausslab.core.checks.rounding import Rounding, rounding_of
 from gausslab.core.checks.shape import COARSE, FEWEST_ROUNDED, Shape, shape_of
 from gausslab.core.checks.significance import UNTESTED, Test
 from gausslab.core.checks.sums import Powers, sums_of
-from gausslab.core.estimates import Fit
+from gausslab.core.estimates import Fit, fit_one
+from gausslab.core.moments import Moments
 from gausslab.core.progress import Progress, unwatched
 
 _SORTED_AT_FIRST = 20_000  # a longer column is sorted whole only if something is amiss
@@ -87,7 +88,11 @@ def diagnose(
         shape = _allowing_for_dependence(shape, values, order, rounding)
         findings = list(sentences.about_order(order, powers, context))
         if suspect and not shape.levels:
-            named = departures(values, count, ranked, powers, rounding, shape.rejected)
+            named = list(departures(values, count, ranked, powers, rounding, shape.rejected))
+            far = [position for finding in named for position in finding.positions]
+            if far and count is None and not (independent or order.dependence or order.sorted):
+                order, hidden = _behind_outliers(values, far, order, context)
+                findings += hidden
             findings += _unexplained(named, order, powers)
         findings += _coarseness(ranked, powers, shape, rounding)
     progress(1.0)
@@ -97,6 +102,26 @@ def diagnose(
 
 def _first_look(values: Array) -> Ranked:
     return Ranked.of(values[:: math.ceil(len(values) / _SORTED_AT_FIRST)])
+
+
+def _behind_outliers(
+    values: Array, far: list[int], order: Order, context: Context
+) -> tuple[Order, list[Finding]]:
+    """One glitch can swamp a drift or a correlation, so the order is judged again with each on the line
+    between its neighbours."""
+    kept, mended = np.delete(np.arange(len(values)), far), values.copy()
+    mended[far] = np.interp(far, kept, values[kept])
+    fit = fit_one(Moments.of(mended))
+    if fit.degenerate or len(far) > len(values) / 20:  # so many stand-ins would make neighbours alike
+        return order, []
+    sums = sums_of(mended, fit.mean, fit.sd_ml)
+    calm = order_of(mended, sums, context, False)
+    if not calm.dependence:
+        return order, []
+    found = [each for each in sentences.about_order(calm, sums.powers, context) if each.kind != "blocks"]
+    return replace(order, drift=calm.drift, dependence=calm.dependence), [
+        *map(sentences.apart_from_outliers, found)
+    ]
 
 
 def _allowing_for_dependence(shape: Shape, values: Array, order: Order, rounding: Rounding | None) -> Shape:

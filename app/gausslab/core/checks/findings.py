@@ -11,6 +11,7 @@ Kind = Literal[
     "drift",
     "blocks",
     "outliers",
+    "discordant",
     "clusters",
     "dependent",
     "skewed",

@@ -19,6 +19,7 @@ from gausslab.core.checks.rounding import Rounding
 from gausslab.core.checks.shape import SIGNIFICANT, Shape
 from gausslab.core.checks.significance import p_text
 from gausslab.core.checks.sums import Powers
+from gausslab.core.uncertain import Combined
 from gausslab.digits import number, percent
 
 _PHRASES: dict[Kind, str] = {
@@ -26,6 +27,7 @@ _PHRASES: dict[Kind, str] = {
     "drift": "drift along the rows",
     "blocks": "differ between groups",
     "outliers": "include outliers",
+    "discordant": "disagree by more than their uncertainties",
     "clusters": "fall into clusters",
     "dependent": "are not independent",
     "skewed": "are skewed",
@@ -54,9 +56,10 @@ def about_bounds(censored: Censored) -> Finding:
     where = f"({', '.join(counts)})" if len(counts) > 1 else "to lie " + counts[0].partition(" ")[2]
     some = f"All {n:,}" if bounds == n > 1 else f"{bounds:,} of the {n:,}"
     known = f"{'is' if bounds == 1 else 'are'} known only {'by bounds ' if len(counts) > 1 else ''}{where}"
+    effect = "" if censored.fit.degenerate else " The fit allows for that, so there is no N−1 correction."
     return Finding(
         "censored",
-        f"{some} values {known}. The fit allows for that, so there is no N−1 correction.",
+        f"{some} values {known}.{effect}",
         "Keep the bounds: dropping or replacing them biases the fit.",
     )
 
@@ -72,6 +75,17 @@ def about_negatives(share: float, mean: float) -> Finding:
         "Fit the logarithms.",
         "logarithms",
     )
+
+
+def about_uncertainties(combined: Combined) -> Iterator[Finding]:
+    if combined.chi_square_p < SIGNIFICANT:
+        yield Finding(
+            "discordant",
+            f"The values disagree by more than their uncertainties (χ² = {number(combined.chi_square, 3)}"
+            f" for {combined.n - 1:,} degrees of freedom, {p_text(combined.chi_square_p)}). The combined mean"
+            f" allows for an excess sd of {number(math.sqrt(combined.excess_variance_reml), 2)}.",
+            "Look for what the uncertainties leave out.",
+        )
 
 
 def about_order(order: Order, powers: Powers, context: Context) -> Iterator[Finding]:
@@ -101,7 +115,7 @@ def about_order(order: Order, powers: Powers, context: Context) -> Iterator[Find
             f"The values {'rise' if last > first else 'fall'} along the rows, on a line from"
             f" {_place(first, powers)} to {_place(last, powers)} that accounts for"
             f" {_share(order.drift.share)} of the variance, so they have no one mean.",
-            "Look at the values in row order, and fit a steady stretch or the changes between rows.",
+            "Look at the values in row order, and fit a steady stretch.",
             "order",
         )
     elif order.dependence:

@@ -38,6 +38,11 @@ class Shape:
     levels: int = 0  # the number of different values if it is at most 3, too few to show a shape
 
     @property
+    def short_name(self) -> str:
+        name, _, how = self.test_name.partition(",")
+        return f"{name}, thinned" if "one row in" in how else f"{name}, rounded" if how else name
+
+    @property
     def rejected(self) -> bool:
         """The departure is both significant and large enough to matter."""
         return self.test.p < SIGNIFICANT and not self.slight

@@ -10,12 +10,13 @@ from gausslab.core.capability import capability
 from gausslab.core.checks.bounded import diagnose_bounded, outside_bounded, trusted_bounded
 from gausslab.core.checks.context import Context, context_of
 from gausslab.core.checks.diagnosis import Diagnosis, diagnose
-from gausslab.core.checks.findings import Finding
+from gausslab.core.checks.findings import Finding, worst_first
 from gausslab.core.checks.outside import outside
+from gausslab.core.checks.sentences import about_uncertainties
 from gausslab.core.checks.trusted import trusted
 from gausslab.core.estimates import fit_one
 from gausslab.core.intervals import Interval, Tolerance, share_outside
-from gausslab.core.lognormal import in_data_units
+from gausslab.core.lognormal import in_data_units, log_mean_interval
 from gausslab.core.moments import Moments
 from gausslab.core.order_statistics import Extent, extent
 from gausslab.core.progress import Progress, unwatched
@@ -27,8 +28,10 @@ from gausslab.scenario.scenario import Scenario
 from gausslab.tables.measurements import column_kinds
 from gausslab.tables.table import Column, Table
 
-ASKED = ("level", "content", "lower_limit", "upper_limit", "margin")
+LIMITS = ("lower_limit", "upper_limit")
+ASKED = ("level", "content", *LIMITS, "margin")
 _LINES_NAMED = 8
+_AS_ASKED = "The rows are taken as independent, whatever their order shows."
 _NOT_TWICE = ("logarithms", "resolution")  # remedies that do not apply to logarithms
 
 
@@ -41,14 +44,14 @@ class Asked:
 
     @staticmethod
     def of(scenario: Scenario) -> "Asked":
-        low, high = scenario.lower_limit, scenario.upper_limit
-        limits = -math.inf if low is None else low, math.inf if high is None else high
-        return Asked(
-            scenario.level,
-            scenario.content,
-            None if low is None and high is None else limits,
-            scenario.margin,
-        )
+        return Asked(scenario.level, scenario.content, limits_of(scenario), scenario.margin)
+
+
+def limits_of(scenario: Scenario) -> Interval | None:
+    low, high = scenario.lower_limit, scenario.upper_limit
+    if low is None and high is None:
+        return None
+    return -math.inf if low is None else low, math.inf if high is None else high
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,7 @@ class Examined:
     findings: tuple[Located, ...]
     extent: Extent
     specified: tuple[float | None, float | None]
+    independent: bool  # by the user's word
     logarithms: "Examined | None" = None  # under the lognormal model, or if the Gaussian's mean is impossible
 
 
@@ -90,9 +94,10 @@ def examine(
         diagnosis = diagnose(
             recorded.low, plain, count=recorded.count, independent=independent, context=own, progress=progress
         )
+    stated = () if recorded.uncertainty is None else about_uncertainties(combine(recorded, progress=progress))
     findings = tuple(
         _located(finding, selection, table)
-        for finding in diagnosis.findings
+        for finding in worst_first((*diagnosis.findings, *stated))
         if not (censored and finding.action == "resolution")
     )
     if logarithms is None and selection.fit.mean <= 0 and any(each.kind == "below-zero" for each in findings):
@@ -106,7 +111,7 @@ def examine(
         of_logarithms = replace(of_logarithms, findings=kept)
     column = table.named.get(selection.name)
     specified = column.limits if isinstance(column, Column) else (None, None)
-    return Examined(selection, diagnosis, findings, extent(recorded), specified, of_logarithms)
+    return Examined(selection, diagnosis, findings, extent(recorded), specified, independent, of_logarithms)
 
 
 def column_report(progress: Progress, examined: Examined, asked: Asked, model: str) -> ColumnReport:
@@ -129,6 +134,7 @@ def column_report(progress: Progress, examined: Examined, asked: Asked, model: s
         median=_exp(logs.fit.mean, 0)[0],
         median_interval=_exp(*logs.intervals.mean),
         mean=_exp(logs.fit.mean + logs.fit.variance_ml / 2, 0)[0],
+        mean_interval=_exp(*log_mean_interval(logs.fit, logs.intervals)),
         of_logarithms=logs,
     )
     if model != "lognormal":
@@ -180,7 +186,7 @@ def _gaussian(examined: Examined, asked: Asked, progress: Progress = unwatched) 
     return ColumnReport(
         name=selection.name,
         unit=selection.unit,
-        applied=selection.applied,
+        applied=selection.applied + (_AS_ASKED,) * examined.independent,
         fit=fit,
         extent=examined.extent,
         level=asked.level,

@@ -13,7 +13,15 @@ from gausslab.core.observations import Observations
 from gausslab.core.progress import Progress, unwatched
 from gausslab.engine.experiment import Inputs, calculation
 from gausslab.errors import InputError
-from gausslab.experiments.data.column_report import Asked, Examined, column_report, context_for, examine
+from gausslab.experiments.data.column_report import (
+    LIMITS,
+    Asked,
+    Examined,
+    column_report,
+    context_for,
+    examine,
+    limits_of,
+)
 from gausslab.experiments.data.comparison import Comparison, Evidence, compare
 from gausslab.experiments.data.results import ColumnReport
 from gausslab.experiments.data.selection import (
@@ -99,12 +107,12 @@ def _examine_groups(
 
 
 def _report_groups(
-    progress: Progress, examined: tuple[tuple[str, Examined], ...], level: float, model: str
+    progress: Progress, examined: tuple[tuple[str, Examined], ...], asked: Asked, model: str
 ) -> dict[str, Group]:
     groups = {}
     for place, (name, each) in enumerate(examined):
         progress(place / len(examined))
-        report = column_report(unwatched, each, Asked(level), model)
+        report = column_report(unwatched, each, asked, model)
         selection = ((report.model and each.logarithms) or each).selection
         some = spaced(len(selection), _DRAWN if selection.recorded.count is None else 0)
         fitted = report.fitted
@@ -145,7 +153,8 @@ def _examined(inputs: Inputs) -> tuple[tuple[str, Examined], ...]:
 
 
 def _groups(inputs: Inputs) -> dict[str, Group]:
-    return inputs.cache.get(_report_groups, _examined(inputs), inputs.level, inputs.model)
+    asked = Asked(inputs.level, limits=limits_of(inputs))
+    return inputs.cache.get(_report_groups, _examined(inputs), asked, inputs.model)
 
 
 def _comparison(inputs: Inputs) -> Comparison:
@@ -155,6 +164,6 @@ def _comparison(inputs: Inputs) -> Comparison:
     return compare(labelled(samples, inputs.group), inputs.level)
 
 
-_READS = (*DATA, "set_aside", "independent", "group", "compare_columns", "level")
+_READS = (*DATA, "set_aside", "independent", "group", "compare_columns", "level", *LIMITS)
 GROUPS = calculation("groups", _READS, _groups)
 COMPARISON = calculation("comparison", _READS, _comparison)

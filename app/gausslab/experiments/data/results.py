@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BRIEF = (  # the keys that are shown where there is little room
-    *("file", "group", "column", "n", "mean", "mean_low", "mean_high", "combined_mean", "lognormal_median"),
+    *("file", "group", "column", "n", "mean", "mean_low", "mean_high", "combined_mean", "lognormal_mean"),
     *("sd_ml", "sd_corrected", "outside_expected", "ppk", "findings"),
 )
 
@@ -54,6 +54,7 @@ class Lognormal:
     median: float
     median_interval: Interval
     mean: float
+    mean_interval: Interval
     of_logarithms: "ColumnReport"
 
 
@@ -123,6 +124,7 @@ class ColumnReport(Tabular):
         if self.combined:
             add("combined_mean", self.combined.mean, self.combined.mean_interval)
         if model := self.model or self.instead:
+            add("lognormal_mean", model.mean, model.mean_interval)
             add("lognormal_median", model.median, model.median_interval)
         if self.outside and self.capability:
             add("outside_expected", self.outside.expected, self.outside.interval)

@@ -23,7 +23,7 @@ _POINTS = 2_000
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """The pair of columns in view, measured from `origin`. Only complete rows of exact values are points."""
+    """The pair of columns in view, measured from `origin`. The points are rows with both values exact."""
 
     report: JointReport
     columns: tuple[ColumnReport, ...]
@@ -50,6 +50,12 @@ def _each_column(
     return tuple(reports)
 
 
+def _drawn(_: Progress, data: JointSelection, across: int, up: int) -> Integers:
+    both = ~(np.isnan(data.treated[across].column.values) | np.isnan(data.treated[up].column.values))
+    rows = np.flatnonzero(both) if data.among is None else data.among[both[data.among]]
+    return rows[spaced(len(rows), _POINTS)]
+
+
 def _scatter(inputs: Inputs) -> Scatter:
     table, cache = table_of(inputs), inputs.cache
     if len(inputs.columns) < 2:
@@ -61,7 +67,7 @@ def _scatter(inputs: Inputs) -> Scatter:
     columns = cache.get(_each_column, table, context_for(inputs), data, inputs.independent, inputs.level)
     report = joint_report(data, cache.get(_shape, data), columns, inputs.level)
     origin = np.array([origin_for(float(fit.mean[i]), float(fit.sd_ml[i])) for i in pair])
-    rows, excluded = data.table_rows(spaced(len(data), _POINTS)), np.array(inputs.excluded, np.int64)
+    rows, excluded = cache.get(_drawn, data, *pair), np.array(inputs.excluded, np.int64)
     points, left_out = (
         np.array([data.treated[i].column.values[each] for i in pair]).T - origin for each in (rows, excluded)
     )

@@ -127,7 +127,7 @@ PAGE = Page(
     title="Columns",
     experiments=(SCATTER,),
     controls={
-        "Data": ("source", "columns", "detection_limit", (RESTORE,)),
+        "Data": ("source", "columns", "detection_limit", "total", (RESTORE,)),
         "Scatter": ("across", "up", "share"),
         HOW: ("level", "complete_rows", "independent", "drop_bounds", "count"),
     },

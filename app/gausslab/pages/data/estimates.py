@@ -45,8 +45,13 @@ def _estimates(frame: Frame) -> Grid:
         return location(value, fit.sd_ml) if name == "mean" else Shown(value, number(value, 8))
 
     if other:
-        own = [(title, shown(name), "") for title, name, _, _ in _CALLS if not math.isnan(getattr(fit, name))]
-        rows = [*(own if len(own) < len(_CALLS) else [own[0], own[-1]]), *other]
+        lognormal = report.model or report.instead
+        how = "if the values were Gaussian" if lognormal else ""
+        own = [
+            (title, shown(name), how) for title, name, _, _ in _CALLS if not math.isnan(getattr(fit, name))
+        ]
+        own = own if len(own) < len(_CALLS) else [own[0], own[-1]]
+        rows = [*other, *own] if lognormal else [*own, *other]
         return Grid(("Estimate", "Value", "Meaning"), rows, "Estimates", column_colours={2: "muted"})
     return Grid(
         ("Estimate", "Value", "numpy", "pandas", "R", "Excel"),
@@ -143,8 +148,13 @@ def _intervals(frame: Frame) -> Grid:
         rows.insert(
             0, line("The combined mean", combined.mean_interval, combined.standard_error, "allows for τ²")
         )
-    if report.model:
-        rows.insert(0, line("The median", report.model.median_interval, "", "from the logarithms"))
+    if model := report.model or report.instead:
+        for cells in rows[-len(whats) :][:3]:
+            cells[0] = f"{cells[0]}, if Gaussian"
+        rows[:0] = [
+            line("The lognormal median", model.median_interval, "", "from the logarithms"),
+            line("The lognormal mean", model.mean_interval, "", "from the logarithms"),
+        ]
     for side, limit in (("below", frame.scenario.lower_limit), ("above", frame.scenario.upper_limit)):
         if report.outside and limit is not None:
             share = report.outside.below if side == "below" else report.outside.above

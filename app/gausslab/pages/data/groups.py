@@ -18,7 +18,7 @@ from gausslab.pages.drawing import Axis, Drawing, Grip, spanning
 from gausslab.pages.marks import CORRECTED, DATA, DATA_CONTROLS, ML
 from gausslab.pages.page import Page, Panel, row, stack
 
-_MOST_GROUPS, _NOTED = 30, 1
+_MOST_GROUPS = 30
 _GOLDEN = 0.618034  # its multiples spread evenly, which keeps equal values apart
 
 
@@ -49,9 +49,12 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
         tested("spreads", comparison.sd_ratio, "ratio"),
     ]
     if not math.isnan(ml := comparison.pooled_variance_ml):
+        of_ln = " of ln" if frame.scenario.model == "lognormal" else ""
         corrected = f"corrected {number(comparison.pooled_variance_unbiased)}"
         numbers.append(
-            KeyNumber("Pooled ML variance", number(ml), corrected, "ml", "comparison.pooled_variance_ml")
+            KeyNumber(
+                f"Pooled ML variance{of_ln}", number(ml), corrected, "ml", "comparison.pooled_variance_ml"
+            )
         )
     return numbers
 
@@ -109,28 +112,43 @@ def _spreads(frame: Frame) -> Drawing:
 
 
 def _table(frame: Frame) -> Grid:
+    level, lognormal = f"{percent(frame.scenario.level)} interval", frame.scenario.model == "lognormal"
+    header = [_kind(frame), "N", "Mean", level]
+    header += ["Median", level, "Sd of ln"] if lognormal else ["ML sd", "Corrected sd", level]
     rows: list[list[Cell]] = []
     for name, group in frame[GROUPS].items():
-        fit, located = group.fit, group.report.fitted.location
-        mean, interval = located.value, located.interval
-        shown = Shown(fit.n, f"{fit.n:,}"), Shown(mean, number(mean, 5, fit.sd_ml))
-        rows.append(
-            [name, *shown, span(interval, 3), fit.sd_ml, fit.sd_corrected, span(group.intervals.sd, 3)]
-        )
-    level = f"{percent(frame.scenario.level)} interval"
-    header = (_kind(frame), "N", "Mean", level, "ML sd", "Corrected sd", level)
-    return Grid(header, rows, column_colours={4: "ml", 5: "corrected"})
+        fit, report, located = group.fit, group.report, group.report.location
+        cells: list[Cell] = [name, Shown(fit.n, f"{fit.n:,}")]
+        if model := report.model:
+            cells += [
+                model.mean,
+                span(model.mean_interval, 3),
+                model.median,
+                span(model.median_interval, 3),
+                fit.sd,
+            ]
+        else:
+            cells += [Shown(located.value, number(located.value, 5, fit.sd_ml)), span(located.interval, 3)]
+            cells += [fit.sd_ml, fit.sd_corrected, span(group.intervals.sd, 3)]
+        if outside := report.outside:
+            low, high = (percent(end, 2) for end in outside.interval)
+            cells += [f"{percent(outside.expected, 2)} ({low} to {high}); {outside.observed:,} seen"]
+        rows.append(cells)
+    header += ["Outside the limits"] * any(len(cells) > len(header) for cells in rows)
+    return Grid(header, rows, column_colours={} if lognormal else {4: "ml", 5: "corrected"})
 
 
 def _findings(frame: Frame) -> Words:
-    """The worst finding of each group, for a few of them."""
-    amiss = {name: group.report for name, group in frame[GROUPS].items() if group.report.findings}
-    made = [
-        note for name in list(amiss)[:_NOTED] for note in notes(amiss[name].findings[:1], frame, f"{name}: ")
-    ]
-    rest = "; ".join(f"{name}: {amiss[name].findings[0].kind}" for name in list(amiss)[_NOTED:_MOST_GROUPS])
+    """The worst finding of the first group that has one, and the kinds of the others'."""
+    amiss = {name: group.report.findings for name, group in frame[GROUPS].items() if group.report.findings}
+    names = list(amiss)[:_MOST_GROUPS]
+    made = [note for name in names[:1] for note in notes(amiss[name][:1], frame, f"In “{name}”: ")]
+    rest = ", ".join(f"“{name}” ({amiss[name][0].kind})" for name in names[1:])
     none = "" if amiss else "Nothing speaks against independent Gaussian values in any group."
-    return Words(f"Also {rest}." if rest else none, notes=(Note(frame[COMPARISON].verdict), *made))
+    return Words(
+        f"There are also findings in {rest}." if rest else none,
+        notes=(Note(frame[COMPARISON].verdict), *made),
+    )
 
 
 def _facts(frame: Frame) -> dict[str, str]:
@@ -149,7 +167,7 @@ PAGE = Page(
     experiments=(GROUPS, COMPARISON),
     controls={
         "Data": (*DATA_CONTROLS, "columns", "group", "compare_columns", (RESTORE,)),
-        "Intervals": ("level",),
+        "Intervals": ("level", "lower_limit", "upper_limit"),
         HOW: HOW_CONTROLS,
     },
     folded=(HOW,),

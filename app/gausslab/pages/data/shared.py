@@ -88,7 +88,7 @@ def column_numbers(frame: Frame) -> list[KeyNumber]:
         KeyNumber(
             "Is it lognormal?" if report.model else "Is it Gaussian?",
             NONE if math.isnan(shape.test.p) else p_number(shape.test.p),
-            "cannot be tested" if math.isnan(shape.test.p) else shape.test_name.partition(",")[0],
+            "cannot be tested" if math.isnan(shape.test.p) else shape.short_name,
             "bad" if shape.rejected else "ink",
         ),
     ]
@@ -148,6 +148,8 @@ def facts(frame: Frame) -> dict[str, str]:
     return {
         "name": report.name,
         "plotted": f"ln {report.name}" if report.model else report.name,
+        "plotted_mean": location(report.fitted.fit.mean, report.fitted.fit.sd_ml).text,
+        "plotted_variance": number(report.fitted.fit.variance_ml),
         "bounds": "yes" if any(vars(report.censored).values()) else "",
         "n": f"{fit.n:,}",
         "mean_ml": location(fit.mean, fit.sd_ml).text,
@@ -191,6 +193,6 @@ def _offers(finding: Located, frame: Frame) -> tuple[Offer, ...]:
         return offer("Set the resolution", resolution=finding.step)
     if finding.action == "order" and scenario.view != "data-order":
         return offer("See the order", view="data-order")
-    if finding.action in ("order", "independent"):
+    if finding.action == "independent":
         return offer("Order means nothing", "Take the rows as independent.", independent=True)
     return ()

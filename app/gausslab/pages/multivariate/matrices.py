@@ -16,12 +16,12 @@ from gausslab.pages.page import Page, Panel, row, stack
 
 def _matrix(which: int, frame: Frame) -> Drawing:
     sample = frame[JOINT_SAMPLE]
-    name, estimate = ("OAS", sample.shrunk) if frame.scenario.shrinkage else ("ML", sample.fit.covariance_ml)
+    only_ml = sample.truth.assumed and np.isnan(sample.fit.covariance_unbiased).any()  # with gaps or bounds
+    shrunk = frame.scenario.shrinkage or only_ml
+    name, estimate = ("OAS", sample.shrunk) if shrunk else ("ML", sample.fit.covariance_ml)
     reference = sample.truth.covariance
-    first = "Corrected" if sample.truth.assumed else "True"
-    if sample.truth.assumed and np.isnan(sample.fit.covariance_unbiased).any():  # with gaps or bounds
-        first = "ML"
-    titles = (f"{first} Σ", f"{name} estimate", f"{name} − {first.lower()}")
+    first = "ML" if only_ml else "Corrected" if sample.truth.assumed else "True"
+    titles = (f"{first} Σ", f"{name} estimate", f"{name} − {first if only_ml else first.lower()}")
     matrices = (reference, estimate, estimate - reference)
     return heat_map(titles[which], matrices[which], float(np.abs(reference).max()))
 
@@ -31,7 +31,9 @@ def _statistics(frame: Frame) -> Grid:
     total, products = sample.sums
     names = sample.truth.names
     rows = [[name, *values] for name, values in zip(names, np.c_[total, products].tolist(), strict=True)]
-    title = f"Sufficient statistics of the {sample.fit.n:,} points: sums, and sums of products"
+    expected = sample.fit.n > 1 and np.isnan(sample.fit.covariance_unbiased).all()  # given what was observed
+    kind = "Expected sufficient" if expected and sample.truth.assumed else "Sufficient"
+    title = f"{kind} statistics of the {sample.fit.n:,} points: sums, and sums of products"
     return Grid(("", "Σx", *(f"Σx·{name}" for name in names)), rows, title, sample.fit.note)
 
 
