@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from gausslab.core.observations import Observations
     from gausslab.scenario.fingerprint import fingerprint
     from gausslab.scenario.scenario import Scenario
+    from gausslab.tables.editing import empty_table
 
 __all__ = [
     "Fit",
@@ -35,6 +36,7 @@ __all__ = [
     "__version__",
     "bias",
     "converge",
+    "empty_table",
     "fingerprint",
     "fit",
     "load_scenario",

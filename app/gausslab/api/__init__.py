@@ -18,6 +18,7 @@ from gausslab.core.observations import Observations as Observations
 from gausslab.scenario import storage
 from gausslab.scenario.fingerprint import fingerprint as fingerprint
 from gausslab.scenario.scenario import Scenario
+from gausslab.tables.editing import empty_table as empty_table
 
 
 def load_scenario(path: str | os.PathLike[str]) -> Scenario:

@@ -12,13 +12,18 @@ from gausslab.errors import InputError
 from gausslab.experiments.commands import refuse_others
 from gausslab.experiments.data import report as reports
 from gausslab.experiments.data.selection import Treatment
-from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.parameters import Count, Many
+from gausslab.scenario.scenario import PARAMETERS, Scenario
+from gausslab.scenario.sheet import without_lines
+from gausslab.tables.editing import EDITS, MAX_CELLS, Edits, edited
 from gausslab.tables.frames import is_pandas, table_of_frame
 from gausslab.tables.roles import default_columns, fittable, settled_by
 from gausslab.tables.table import ReadOptions, Table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_LINES = Many("Excluded lines", "", Count("A line", "", 1, 2**31 - 1), MAX_CELLS)
 
 
 def read_table(source: str | os.PathLike[str] | bytes, **options: Any) -> Table:
@@ -33,17 +38,24 @@ def report(table: "Table | pd.DataFrame | pd.Series", **settings: Any) -> report
     """Fits, intervals and findings for a table's `columns` (all that hold measured numbers by default).
 
     A setting in PER_COLUMN takes one number for every column, or a dict by column, with None for the rest.
+    `where` holds conditions such as "site=B", and `exclude` the lines of the file to leave out.
     """
     data = table_of_frame(table) if is_pandas(table) else table
     if not isinstance(data, Table):
         raise InputError("The data must be a DataFrame, a Series, or a table as read_table gives.")
-    refuse_others(settings, [name for name in reports.READS if name != "data"])
+    refuse_others(settings, [name for name in reports.READS if name != "data"] + ["exclude"])
     columns, own = settings.pop("columns", None), _by_column(settings)
-    scenario = Scenario().but(data=data, columns=columns or fittable(data)[:1], **settings)
+    lines: Any = _LINES.checked(settings.pop("exclude", ()))
+    if isinstance(settings.get("where"), str):
+        settings["where"] = [settings["where"]]
+    edits: list[Any] = [PARAMETERS[name].checked(settings.get(name, ())) for name in EDITS]
+    sheet = edited(data, Edits(*edits))
+    scenario = Scenario().but(data=data, columns=columns or fittable(sheet)[:1], **settings)
+    scenario = without_lines(scenario, lines) if lines else scenario
     if columns and not scenario.count:
-        scenario = scenario.but(**settled_by(data, scenario.columns))
+        scenario = scenario.but(**settled_by(sheet, scenario.columns))
     if not columns:
-        every = default_columns(data, Treatment.of(scenario).roles)
+        every = default_columns(sheet, Treatment.of(scenario).roles)
         scenario = scenario.but(columns=[name for name in every if name != scenario.group])
     if strays := [name for name in own if name not in scenario.columns]:
         fitted = ", ".join(scenario.columns[:12])

@@ -9,13 +9,15 @@ from gausslab.cli.options import as_json, by_column, given, settings
 from gausslab.cli.output import plain, print_json, print_line, progress_bar, read_standard_input
 from gausslab.cli.report_json import document
 from gausslab.cli.report_text import print_report, print_rows
+from gausslab.cli.rows import chosen_rows, print_chosen_rows, row_flags
 from gausslab.errors import InputError
 from gausslab.experiments.data.report import PER_COLUMN, READS, Report
+from gausslab.experiments.data.selection import SHEET
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import ReadOptions, Table
 from gausslab.tabular import Record
 
-_FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", "group", *PER_COLUMN)]
+_FLAGS = [name for name in READS if name not in ("data", "columns", *SHEET, "group", *PER_COLUMN)]
 
 
 @click.command()
@@ -24,6 +26,7 @@ _FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", 
     "--column", "columns", multiple=True, metavar="NAME", help="Fit this column; repeat it for more."
 )
 @click.option("--group", metavar="NAME", help="Also fit each group of rows that share this column's value.")
+@row_flags
 @settings({name: name for name in _FLAGS}, Scenario())
 @by_column(PER_COLUMN)
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
@@ -53,9 +56,10 @@ def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, **options: Any) -> 
     if len(files) == 1 and not as_csv:
         table, result = _fitted(files[0], reading, options)
         if as_json:
-            print_json(_document(table, result))
+            print_json(_document(table, result) | chosen_rows(options))
         else:
             _print_reading(table)
+            print_chosen_rows(options)
             print_report(result, options["group"])
         return
     entries: list[dict[str, object]] = []
@@ -67,7 +71,9 @@ def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, **options: Any) -> 
             print_line(f"gausslab: {file}: {error}", error=True)
             entries.append({"file": file, "error": str(error)})
             continue
-        entries.append(plain({"file": file} | _document(table, result)) if as_json else {})
+        entries.append(
+            plain({"file": file} | _document(table, result) | chosen_rows(options)) if as_json else {}
+        )
         rows += [{"file": file, **row} for row in result.records()]
         for omission in () if as_json else table.omissions:
             print_line(f"{file}: {omission.describe()}", error=True)

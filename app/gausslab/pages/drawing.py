@@ -92,7 +92,20 @@ class Drawing:
     equal: bool = False  # one unit is as long on both axes
     add: Place | None = None  # on a double click
     point_at: Place | None = None  # on a press or drag anywhere
+    locate: Callable[[int], tuple[float, float]] | None = None  # a table row's point, even if it is not drawn
     marks: list[Mark] = field(default_factory=list)
+
+    def point_of(self, row: int) -> tuple[float, float] | None:
+        """Where a row of the table lies, if anywhere."""
+        if self.locate:
+            point = self.locate(row)
+            return point if np.isfinite(point).all() else None
+        for mark in self.marks:
+            if mark.grip and mark.grip.row:
+                for index in range(len(mark.x)):
+                    if mark.grip.row(index) == row:
+                        return float(mark.x[index]), float(mark.y[index])
+        return None
 
     def line(self, name: str, x: ArrayLike, y: ArrayLike, style: Style, **options: Any) -> None:
         """NaN breaks the line."""

@@ -12,8 +12,10 @@ from gausslab.errors import InputError
 from gausslab.experiments.multivariate.joint_sample import JointSample
 from gausslab.experiments.one_sample.sample import Sample
 from gausslab.experiments.truth import JointTruth
+from gausslab.scenario import sheet
 from gausslab.scenario.scenario import EDITED, MAX_POINTS, Scenario, defaults
 from gausslab.tables.companions import companions
+from gausslab.tables.editing import key_of
 from gausslab.tables.measurements import measurement_columns
 from gausslab.tables.table import Table
 
@@ -126,9 +128,22 @@ def with_columns(scenario: Scenario, names: list[str]) -> Scenario:
     return scenario.but(columns=names, set_aside=aside, **own)
 
 
-def toggled(scenario: Scenario, row: int) -> Scenario:
-    """Excludes a row, or restores it."""
-    return scenario.but(excluded=sorted(set(scenario.excluded) ^ {row}))
+def toggled(scenario: Scenario, place: int) -> Scenario:
+    """Excludes a row of the edited table, or restores it."""
+    row = key_of(sheet.as_read(scenario), place), sheet.ROW
+    change = sheet.with_restored if row[0] in scenario.excluded else sheet.with_excluded
+    return change(scenario, [row])
+
+
+def with_role(scenario: Scenario, name: str, role: str) -> Scenario:
+    """Gives a column a role, or takes it away if it has it. Such a column is not fitted itself."""
+    if getattr(scenario, role) == name:
+        return scenario.but(**{role: ""})
+    others = [column.name for column in scenario.table.columns if column.name != name]
+    fitted = [each for each in scenario.columns if each != name] or others[:1]
+    if not fitted:
+        raise InputError(f"{name} is the only column of numbers, so it is the one to fit.")
+    return with_columns(scenario, fitted).but(**{role: name})
 
 
 def _origin(scenario: Scenario, field: str, own: float) -> float:

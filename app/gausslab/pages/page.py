@@ -84,7 +84,7 @@ class Page:
 
     def offers(self, control: str, scenario: Scenario) -> bool:
         """Whether one of its controls is shown now."""
-        if self.tab == "data" and scenario.data is None:
+        if self.tab == "data" and scenario.data is None and not self.edited:
             return control == "source"
         if control == "seed" and scenario.data is not None and not self.simulates:
             return scenario.order == "shuffled" and any("order" in each.reads for each in self.experiments)

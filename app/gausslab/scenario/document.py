@@ -127,14 +127,14 @@ class Document:
         """Whether going to `scenario` is the user's own change to this very piece."""
         old, source = self.scenario, self.origin(self.scenario.data).source
         successor = next((each for each in self._pieces(scenario) if each.name == piece.name), None)
+        if piece.table and scenario.data is old.data:  # one edit of the sheet can change several settings
+            return True
         if successor is None:
             changed = [name for name in (*SETTINGS, "data") if getattr(old, name) != getattr(scenario, name)]
             return changed == [piece.name]
         if piece.table is None:
             return builds_on(piece.value, successor.value)
-        return scenario.data is old.data or (
-            source is not None and source == self.origin(scenario.data).source
-        )
+        return source is not None and source == self.origin(scenario.data).source
 
     def _aside(self, scenario: Scenario, editing: bool, discarded: Sequence[Piece]) -> list[Work]:
         leaving = replace(self._leaving(scenario, editing), earlier=True)

@@ -121,6 +121,18 @@ class Entry(Parameter):
 
 
 @dataclass(frozen=True)
+class Record(Parameter):
+    """One value for each of its `parts`."""
+
+    parts: tuple[Parameter, ...]
+
+    def checked(self, value: object) -> tuple[object, ...]:
+        if not isinstance(value, list | tuple) or len(value) != len(self.parts):
+            raise self.refuse(f"[{', '.join(part.label.lower() for part in self.parts)}]", value)
+        return tuple(part.checked(each) for part, each in zip(self.parts, value, strict=True))
+
+
+@dataclass(frozen=True)
 class Many(Parameter):
     """A tuple of at most `limit` values of one kind."""
 

@@ -5,8 +5,13 @@ from contextlib import suppress
 import numpy as np
 
 from gausslab.errors import InputError
+from gausslab.scenario import sheet
 from gausslab.scenario.scenario import SETTINGS, Scenario
+from gausslab.tables.conditions import parse_condition
+from gausslab.tables.editing import EDITS
 from gausslab.tables.table import Table
+
+_OF_THE_SHEET = (*EDITS, "excluded", "reasons", "where")
 
 
 def is_alike(old: Table, new: Table) -> bool:
@@ -17,16 +22,58 @@ def is_alike(old: Table, new: Table) -> bool:
 def carried_over(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenario:
     """`fresh` with each of `old`'s choices that still applies.
 
-    `same_lines` says that a line's number still means the same line, which exclusions rest on.
+    `same_lines` says that a line's number still means the same line, which exclusions and edits rest on.
     """
     assert old.data and fresh.data
-    names = {column.name for column in fresh.data.columns} | {labels.name for labels in fresh.data.labels}
-    scenario = _with_those_that_apply(fresh, {"columns": [name for name in old.columns if name in names]})
+    same_lines &= bool(old.data.options.transpose) == bool(fresh.data.options.transpose)
+    scenario = _with_the_sheet(old, fresh, same_lines)
+    columns = [name for name in old.columns if name in scenario.table.named]
+    scenario = _with_those_that_apply(scenario, {"columns": columns})
     resets = ("table", "column") if scenario.columns[0] == old.columns[0] else ("table",)
-    kept = {name: getattr(old, name) for name, setting in SETTINGS.items() if setting.reset_by in resets}
-    lines = old.data.lines[list(old.excluded) if same_lines else []]
-    excluded = np.flatnonzero(np.isin(fresh.data.lines, lines))
-    return _with_those_that_apply(scenario, kept | {"group": old.group, "excluded": excluded})
+    kept = [name for name, each in SETTINGS.items() if each.reset_by in resets and name not in _OF_THE_SHEET]
+    return _with_those_that_apply(scenario, {name: getattr(old, name) for name in (*kept, "group")})
+
+
+def _with_the_sheet(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenario:
+    """Names, units and conditions belong to the columns; all else belongs to these very rows."""
+    before, after = sheet.as_read(old), sheet.as_read(fresh)
+    scenario = _with_the_names(old, fresh)
+    for name, kind in old.added if same_lines else ():
+        with suppress(InputError):
+            scenario = sheet.with_column(scenario, name, kind)
+    # The same name may stand for another column once the lines are split in another way.
+    split_alike = before.options.separator == after.options.separator or is_alike(before, after)
+    was, now = old.table.named, scenario.table.named
+    names = {name for name in was if type(was[name]) is type(now.get(name))}
+    scenario = scenario.but(units=[(name, unit) for name, unit in old.units if name in names])
+    if same_lines:
+        editable = names if split_alike else names & dict(old.added).keys()
+        scenario = scenario.but(**sheet.renumbered(old, lambda key: _same_row(before, after, key), editable))
+    for text in old.where:
+        if same_lines or parse_condition(text, was).name in was:
+            scenario = _with_those_that_apply(scenario, {"where": [*scenario.where, text]})
+    return scenario
+
+
+def _with_the_names(old: Scenario, fresh: Scenario) -> Scenario:
+    """All at once, since two columns may have swapped names."""
+    new = {read: name for read, name in old.renamed if read in fresh.table.named}
+    columns = [new.get(name, name) for name in fresh.columns]
+    with suppress(InputError):  # this reading has a column of its own by one of those names
+        return fresh.but(renamed=list(new.items()), columns=columns, group=new.get(fresh.group, fresh.group))
+    return fresh
+
+
+def _same_row(before: Table, after: Table, key: int) -> int | None:
+    """A line of a list holds several rows, which correspond only if both readings find as many."""
+    if key < 0 or before is after:
+        return key
+    line = before.lines[key]
+    (start, end), (new_start, new_end) = (
+        [int(np.searchsorted(table.lines, line, side)) for side in ("left", "right")]
+        for table in (before, after)
+    )
+    return new_start + key - start if end - start == new_end - new_start else None
 
 
 def _with_those_that_apply(scenario: Scenario, settings: dict[str, object]) -> Scenario:

@@ -3,15 +3,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
-import numpy as np
-
-from gausslab.core.covariance import equal_correlation, split
+from gausslab.core.covariance import equal_correlation
 from gausslab.core.estimators import OPTIONAL
 from gausslab.core.populations import POPULATIONS
 from gausslab.errors import InputError
+from gausslab.scenario.consistency import check_columns, check_covariance, check_rows
 from gausslab.scenario.parameters import (
     Choice,
     Count,
@@ -21,10 +19,13 @@ from gausslab.scenario.parameters import (
     Name,
     Parameter,
     Real,
+    Record,
     Role,
     Switch,
 )
-from gausslab.tables.roles import Roles, fittable, lacks_a_limit, lacks_a_total, may_have_bounds
+from gausslab.tables.conditions import check_conditions
+from gausslab.tables.editing import EDITS, MAX_CELLS, Edits, edited
+from gausslab.tables.roles import Roles, lacks_a_limit, lacks_a_total, may_have_bounds
 from gausslab.tables.table import Table
 
 T = TypeVar("T")
@@ -32,7 +33,7 @@ Rows = tuple[tuple[float, ...], ...]
 
 MAX_POINTS = 1_000  # a sample's first points are drawn and can be edited
 MAX_DIM = 100
-EDITED = "edited points"
+EDITED, SHEET = "edited points", "edits to the sheet"
 FAR = 1e50  # with this bound, σ⁴ and its square stay in float range
 VIEWS = (  # the ids of the pages, in the order of their tabs
     *("overview", "likelihood"),
@@ -40,7 +41,7 @@ VIEWS = (  # the ids of the pages, in the order of their tabs
     *("sequential-traces", "sequential-runs", "sequential-root", "convergence"),
     *("multivariate-sample", "multivariate-matrices", "multivariate-average", "multivariate-spectrum"),
     "multivariate-sequential",
-    *("data-fit", "data-order", "data-estimates", "data-decide", "data-columns", "data-groups"),
+    *("data-fit", "data-sheet", "data-order", "data-estimates", "data-decide", "data-columns", "data-groups"),
 )
 
 
@@ -68,12 +69,15 @@ def _with_data(scenario: "Scenario") -> bool:
 
 
 def _with_bounds(scenario: "Scenario") -> bool:
-    table, roles = scenario.data, Roles(qualifier=scenario.qualifier, upper_end=scenario.upper_end)
+    table, roles = (
+        scenario.data and scenario.table,
+        Roles(qualifier=scenario.qualifier, upper_end=scenario.upper_end),
+    )
     return table is not None and any(may_have_bounds(table, name, roles) for name in scenario.columns)
 
 
 def _lacks_a_limit(scenario: "Scenario") -> bool:
-    return scenario.data is not None and lacks_a_limit(scenario.data, scenario.columns[0])
+    return scenario.data is not None and lacks_a_limit(scenario.table, scenario.columns[0])
 
 
 def _lacks_a_total(scenario: "Scenario") -> bool:
@@ -121,6 +125,14 @@ def _role(label: str, help: str) -> Role:
 
 def _numbers(label: str, limit: int, help: str = "") -> Many:
     return Many(label, help, Real("Each number", "", -1e100, 1e100), limit)
+
+
+def _records(label: str, help: str, *parts: Parameter) -> Many:
+    shape = ", ".join(part.label.lower() for part in parts)
+    return Many(label, f"{help}: [{shape}].", Record(f"Each of the {label.lower()}", "", parts), MAX_CELLS)
+
+
+_ROW, _COLUMN = Count("Row", "", -MAX_CELLS, 2**31), Name("Column", "")
 
 
 # fmt: off
@@ -240,8 +252,28 @@ class Scenario:
         "Columns are the groups", "Compares the columns with each other, as independent samples."),
         shown=_with_data, reset_by="table")
     excluded: tuple[int, ...] = _declare((), Many(
-        "Excluded rows", "Rows left out of every fit, from 0.", Count("A row", "", 0, 2**31), 100_000),
-        reset_by="table", work="excluded rows")
+        "Excluded rows", "Rows left out of every fit, from 0; those typed below the table are −1, −2, …",
+        _ROW, MAX_CELLS), reset_by="table", work="excluded rows")
+    excluded_cells: tuple[tuple[int, str], ...] = _declare((), _records(
+        "Excluded cells", "Cells left out of every fit", _ROW, _COLUMN),
+        reset_by="table", work="excluded cells")
+    reasons: tuple[tuple[int, str, str], ...] = _declare((), _records(
+        "Reasons", "Why a cell is excluded or, with no column, a row", _ROW, _COLUMN, Name("Reason", "")),
+        reset_by="table", work="reasons")
+    where: tuple[str, ...] = _declare((), Many(
+        "Conditions", "Fits only the rows that match, as in site=B, mass>3000 or line<=500.",
+        Name("A condition", ""), 100), reset_by="table")
+    cells: tuple[tuple[int, str, str], ...] = _declare((), _records(
+        "Edited cells", "What was typed, with a decimal point", _ROW, _COLUMN, Name("Text", "")),
+        reset_by="table", work=SHEET)
+    renamed: tuple[tuple[str, str], ...] = _declare((), _records(
+        "New names", "What other settings call the file's columns", _COLUMN, Name("Name", "")),
+        reset_by="table", work=SHEET)
+    added: tuple[tuple[str, str], ...] = _declare((), _records(
+        "Added columns", "Each holds numbers or text", _COLUMN,
+        Choice("Kind", "", {"numbers": "Numbers", "text": "Text"})), reset_by="table", work=SHEET)
+    units: tuple[tuple[str, str], ...] = _declare((), _records(
+        "Units", "They replace the file's", _COLUMN, Name("Unit", "")), reset_by="table", work=SHEET)
     order: str = _declare("file", Choice(
         "Order", "The order in which the rows arrive.", {"file": "As in the file", "shuffled": "Shuffled"}),
         shown=_with_data)
@@ -300,7 +332,7 @@ class Scenario:
             if not isinstance(value, _Checked):
                 value = parameter.checked(value)
                 object.__setattr__(self, name, _Checked(value) if isinstance(value, tuple) else value)
-        _check_covariance(self.covariance)
+        check_covariance(self.covariance, 1 / FAR)
         if self.structure == "equal":
             equal_correlation(self.dim, self.correlation)
         low, high = self.lower_limit, self.upper_limit
@@ -315,7 +347,9 @@ class Scenario:
                 raise InputError(f"A column has no setting called {name[:40]!r}.")
             PARAMETERS[name].checked(value)
         if self.data is not None:
-            self._check_data(self.data)
+            check_columns(self.table, self.columns, self.group)
+            check_rows(self.data, self.table, self.excluded)
+            check_conditions(self.table, self.where)
 
     def but(self, /, **changes: Any) -> "Scenario":
         """A copy with some settings changed."""
@@ -328,33 +362,16 @@ class Scenario:
         values = {name: getattr(self, name) for name in PARAMETERS}
         return {name: value for name, value in values.items() if value != getattr(Scenario, name)}
 
-    def _check_data(self, data: Table) -> None:
-        if not isinstance(data, Table):
+    @property
+    def table(self) -> Table:
+        """The data with the sheet's edits, which is what gets fitted."""
+        if not isinstance(self.data, Table):
             raise InputError("The data must be a table, as read_table gives.")
-        numeric = dict.fromkeys(fittable(data))
-        if not self.columns or len(set(self.columns)) < len(self.columns):
-            raise InputError("Choose at least one column, and each only once.")
-        listed = ", ".join(list(numeric)[:12]) + (", …" if len(numeric) > 12 else "")
-        for name in self.columns:
-            if name not in numeric:
-                raise InputError(f"{data.name} has no numeric column {name!r}. It has: {listed}.")
-        if self.group and self.group not in numeric and all(self.group != text.name for text in data.labels):
-            raise InputError(f"{data.name} has no column {self.group!r} to group by.")
-        if self.excluded and max(self.excluded) >= len(data.lines):
-            raise InputError(f"An excluded row is beyond the {len(data.lines):,} rows of {data.name}.")
+        return edited(self.data, Edits(*(getattr(self, name) for name in EDITS)))
 
 
 class _Checked(tuple[Any, ...]):
     """A tuple that has passed its check, so that copying a scenario does not walk it again."""
-
-
-@lru_cache(maxsize=4)
-def _check_covariance(rows: Rows) -> None:
-    if not rows or any(len(row) != len(rows) for row in rows):
-        raise InputError("The matrix must be square, with as many entries in each row as there are rows.")
-    if any(0 < row[index] < 1 / FAR for index, row in enumerate(rows)):
-        raise InputError(f"The variances in the matrix must be at least {1 / FAR:g}.")
-    split(np.array(rows))
 
 
 SETTINGS: dict[str, Setting] = {

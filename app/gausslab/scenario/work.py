@@ -52,7 +52,7 @@ def pieces_of(scenario: Scenario, origin: Origin) -> tuple[Piece, ...]:
         for name, setting in SETTINGS.items()
         if setting.work and getattr(scenario, name) != setting.default
     ]
-    if table and not isinstance(origin.source, Path):
+    if scenario.data and len(scenario.data.lines) and not isinstance(origin.source, Path):
         pieces.append(Piece("data", "data" if origin.source is None else "pasted data", table, None))
     return tuple(pieces)
 

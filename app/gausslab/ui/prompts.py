@@ -55,6 +55,11 @@ def png_scale(parent: QWidget, size: QSize) -> int | None:
     return options.index(chosen) + 1 if accepted else None
 
 
+def text(parent: QWidget, question: str, given: str) -> str | None:
+    typed, accepted = QInputDialog.getText(parent, "GaussLab", question, text=given)
+    return typed if accepted else None
+
+
 def about_unsaved(parent: QWidget, what: str, more: int = 0) -> str:
     """Gives "save", "discard", "discard all" or "cancel". `more` questions like it are still to come."""
     buttons = {"save": ("&Save", _Role.AcceptRole), "discard": ("&Discard", _Role.DestructiveRole)}

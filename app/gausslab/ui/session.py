@@ -15,6 +15,7 @@ from gausslab.scenario.clocks import LENGTHS
 from gausslab.scenario.document import Document
 from gausslab.scenario.history import History
 from gausslab.scenario.scenario import Scenario
+from gausslab.tables.editing import continues
 from gausslab.tables.table import Table
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.worker import Command, Worker
@@ -23,6 +24,7 @@ from gausslab.ui.worker import Command, Worker
 class Session(QObject):
     changed = Signal()  # the scenario
     framed = Signal()
+    selected_changed = Signal()
     told = Signal(str)  # something that the user should know
     faulted = Signal(object)  # an exception on the worker
 
@@ -32,6 +34,8 @@ class Session(QObject):
         self.frame: Frame | None = None
         self.hold: Hold = "no"
         self.with_data = scenario  # the latest scenario that had data, to come back to
+        self.selected: int | None = None  # the row that the sheet and the plots mark; it is no setting
+        self._selected_in = scenario.data
         self._gesture: object = None
         self._served = 0
         self._repeated: Callable[[Frame], Edit | None] | None = None
@@ -115,6 +119,11 @@ class Session(QObject):
         """Shows a scenario with its clocks at these positions, and the others at their end."""
         self.change(scenario, lambda scheduler: scheduler.seek(playing, positions_from(positions)))
 
+    def select(self, row: int | None) -> None:
+        if row != self.selected:
+            self.selected = row
+            self.selected_changed.emit()
+
     def paused_at(self) -> dict[str, int] | None:
         if self.frame is None or self.frame.playing:
             return None
@@ -181,6 +190,9 @@ class Session(QObject):
 
     def _show(self, *commands: Command, first: Command | None = None) -> None:
         scenario, experiments = self.scenario, self.page.experiments
+        if not continues(self._selected_in, scenario.data):
+            self.select(None)
+        self._selected_in = scenario.data
         if scenario.data is not None:
             self.with_data = scenario
         self._worker.send(

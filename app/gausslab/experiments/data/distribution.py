@@ -15,7 +15,7 @@ from gausslab.core.observations import Observations
 from gausslab.core.progress import Progress
 from gausslab.engine.experiment import Inputs, calculation
 from gausslab.errors import InputError
-from gausslab.experiments.data.selection import DATA, Selection, first_column, spaced
+from gausslab.experiments.data.selection import DATA, RowChoice, Selection, first_column, spaced
 from gausslab.experiments.truth import origin_for
 
 _TAIL, _MIDDLE = 150, 400
@@ -177,7 +177,7 @@ def _distribution(inputs: Inputs) -> Distribution:
     drawn = inputs.cache.get(_banded, inputs.cache.get(_thinned, data), inputs.level)
     if not inputs.excluded:
         return drawn
-    rows = np.array(inputs.excluded, np.int64)
+    rows = np.array(RowChoice.of(inputs).excluded, np.int64)
     left_out = data.whole[rows]
     places = np.where(np.isfinite(left_out.low), left_out.low, left_out.upper)
     return replace(drawn, excluded_rows=rows, excluded_values=places - drawn.origin)

@@ -26,6 +26,7 @@ from gausslab.experiments.data.comparison import Comparison, Evidence, compare
 from gausslab.experiments.data.results import ColumnReport
 from gausslab.experiments.data.selection import (
     DATA,
+    RowChoice,
     Selection,
     Treated,
     Treatment,
@@ -53,21 +54,25 @@ class Group(NamedTuple):
     rows: Integers  # the table's, for those
 
 
-def groups_of(table: Table, name: str, excluded: tuple[int, ...]) -> dict[str, Integers]:
+def groups_of(table: Table, name: str, choice: RowChoice) -> dict[str, Integers]:
     """The rows of each group. Rows without a label form a group of their own."""
+    kept = included(table, choice)
     for labels in table.labels:
         if labels.name == name:
             codes, levels = labels.codes, list(labels.levels)
             break
     else:
         values = next(column.values for column in table.columns if column.name == name)
-        distinct = np.unique(values[~np.isnan(values)])
+        present = values if kept is None else values[kept]
+        distinct = np.unique(present[~np.isnan(present)])
         levels = [real_text(value) for value in distinct[: MAX_GROUPS + 1].tolist()]
         codes = np.where(np.isnan(values), -1, np.searchsorted(distinct, values)).astype(np.int32)
     if len(levels) > MAX_GROUPS:
         raise InputError(f"{name} has more than {MAX_GROUPS} different values, too many to group by.")
     codes = np.where(codes < 0, len(levels), codes).astype(np.int16)
-    codes[list(excluded)] = len(levels) + 1
+    if kept is not None:
+        chosen, codes = codes[kept], np.full_like(codes, len(levels) + 1)
+        codes[kept] = chosen
     parts = np.split(np.argsort(codes, kind="stable"), np.bincount(codes, minlength=len(levels) + 1).cumsum())
     no_group = NO_GROUP if NO_GROUP not in levels else f"(no {name})"
     return {level: rows for level, rows in zip([*levels, no_group], parts, strict=False) if len(rows)}
@@ -85,7 +90,7 @@ def _examine_groups(
     context: Context,
     columns: tuple[tuple[str, Treatment], ...],
     group: str,
-    excluded: tuple[int, ...],
+    choice: RowChoice,
     model: str,
     independent: bool,
 ) -> tuple[tuple[str, Examined], ...]:
@@ -93,9 +98,9 @@ def _examine_groups(
     treated = [Treated.of(table, *column) for column in columns]
     parts: dict[str, tuple[Treated, Integers | None]]
     if group:
-        parts = {name: (treated[0], rows) for name, rows in groups_of(table, group, excluded).items()}
+        parts = {name: (treated[0], rows) for name, rows in groups_of(table, group, choice).items()}
     else:
-        kept = included(table, excluded)
+        kept = included(table, choice)
         parts = {each.column.name: (each, kept) for each in treated}
     examined = []
     for place, (name, part) in enumerate(parts.items()):
@@ -146,7 +151,7 @@ def _examined(inputs: Inputs) -> tuple[tuple[str, Examined], ...]:
             (name, Treatment.of_column(inputs, name)) for name in inputs.columns[: None if by_column else 1]
         ),
         "" if by_column else inputs.group,
-        inputs.excluded,
+        RowChoice.of(inputs),
         inputs.model,
         inputs.independent,
     )

@@ -15,7 +15,9 @@ from gausslab.engine.experiment import Inputs
 from gausslab.engine.streams import CHUNK
 from gausslab.errors import InputError
 from gausslab.experiments.data.selection import (
+    SHEET,
     TREATMENT,
+    RowChoice,
     Selection,
     Treated,
     Treatment,
@@ -25,7 +27,7 @@ from gausslab.experiments.data.selection import (
 from gausslab.tables.roles import Question
 from gausslab.tables.table import Table
 
-JOINT_DATA = ("data", "columns", "excluded", *TREATMENT, "set_aside", "complete_rows")
+JOINT_DATA = ("data", "columns", *SHEET, *TREATMENT, "set_aside", "complete_rows")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,7 @@ class JointSelection:
 def all_columns(inputs: Inputs) -> JointSelection:
     treatments = tuple(Treatment.of_column(inputs, name) for name in inputs.columns)
     return inputs.cache.get(
-        _select, table_of(inputs), inputs.columns, treatments, inputs.excluded, inputs.complete_rows
+        _select, table_of(inputs), inputs.columns, treatments, RowChoice.of(inputs), inputs.complete_rows
     )
 
 
@@ -87,7 +89,7 @@ def _select(
     table: Table,
     names: tuple[str, ...],
     treatments: tuple[Treatment, ...],
-    excluded: tuple[int, ...],
+    choice: RowChoice,
     complete_rows: bool,
 ) -> JointSelection:
     treated = []
@@ -98,7 +100,7 @@ def _select(
             if name == names[0] or question.answers:
                 raise
             raise InputError(f"{question.question} Answer with {name} as the column of Data: Fit.") from None
-    return JointSelection.of(tuple(treated), included(table, excluded), complete_rows, progress)
+    return JointSelection.of(tuple(treated), included(table, choice), complete_rows, progress)
 
 
 def _filled(treated: Treated, among: Integers | None) -> tuple[Array, float | None]:

@@ -22,6 +22,7 @@ from gausslab.experiments.data.joint import JointSelection
 from gausslab.experiments.data.results import BRIEF, ColumnReport
 from gausslab.experiments.data.selection import (
     DATA,
+    RowChoice,
     Selection,
     Treated,
     Treatment,
@@ -138,9 +139,9 @@ def report(scenario: Scenario, own: Mapping[str, Scenario], pool: Pool) -> Repor
         joint = joint_report(data, shape, columns, level)
         return Report(columns, joint, {}, level, scenario.content, {}, None), each
 
-    rows_of = groups_of(table, scenario.group, scenario.excluded) if scenario.group else {}
+    rows_of = groups_of(table, scenario.group, RowChoice.of(scenario)) if scenario.group else {}
     groups = {name: among(rows, True) for name, rows in rows_of.items()}
-    whole, columns = among(included(table, scenario.excluded), scenario.compare_columns)
+    whole, columns = among(included(table, RowChoice.of(scenario)), scenario.compare_columns)
     samples = labelled(groups, scenario.group)
     return replace(
         whole,

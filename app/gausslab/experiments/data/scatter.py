@@ -14,7 +14,7 @@ from gausslab.experiments.data.column_report import Asked, column_report, contex
 from gausslab.experiments.data.joint import JOINT_DATA, JointSelection, all_columns
 from gausslab.experiments.data.report import JointReport, joint_report, joint_shape
 from gausslab.experiments.data.results import ColumnReport
-from gausslab.experiments.data.selection import Selection, spaced, table_of
+from gausslab.experiments.data.selection import RowChoice, Selection, spaced, table_of
 from gausslab.experiments.truth import IN_VIEW, origin_for, pair_of
 from gausslab.tables.table import Table
 
@@ -67,7 +67,7 @@ def _scatter(inputs: Inputs) -> Scatter:
     columns = cache.get(_each_column, table, context_for(inputs), data, inputs.independent, inputs.level)
     report = joint_report(data, cache.get(_shape, data), columns, inputs.level)
     origin = np.array([origin_for(float(fit.mean[i]), float(fit.sd_ml[i])) for i in pair])
-    rows, excluded = cache.get(_drawn, data, *pair), np.array(inputs.excluded, np.int64)
+    rows, excluded = cache.get(_drawn, data, *pair), np.array(RowChoice.of(inputs).excluded, np.int64)
     points, left_out = (
         np.array([data.treated[i].column.values[each] for i in pair]).T - origin for each in (rows, excluded)
     )

@@ -16,13 +16,30 @@ from gausslab.engine.experiment import Inputs
 from gausslab.engine.streams import CHUNK
 from gausslab.errors import InputError
 from gausslab.scenario.scenario import Scenario, defaults
+from gausslab.scenario.sheet import as_read
+from gausslab.tables.conditions import matching, no_match
+from gausslab.tables.editing import EDITS, place_of
 from gausslab.tables.roles import Roles, observed
 from gausslab.tables.table import Column, Table
 
 ROLES = tuple(role.name for role in fields(Roles))
 TREATMENT = (*ROLES, "resolution")
-DATA = ("data", "columns", "excluded", *TREATMENT, "model")  # the settings that the first column reads
+SHEET = (*EDITS, "excluded", "where")
+DATA = ("data", "columns", *SHEET, *TREATMENT, "model")  # the settings that the first column reads
 _OWN = defaults(lambda setting: setting.reset_by == "column")
+
+
+@dataclass(frozen=True)
+class RowChoice:
+    """Which rows of the edited table are fitted."""
+
+    excluded: tuple[int, ...] = ()  # places in that table
+    where: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(scenario: Scenario) -> "RowChoice":
+        table = as_read(scenario)
+        return RowChoice(tuple(place_of(table, key) for key in scenario.excluded), scenario.where)
 
 
 @dataclass(frozen=True)
@@ -130,12 +147,12 @@ class Selection:
 def table_of(scenario: Scenario) -> Table:
     if scenario.data is None:
         raise InputError("Open a file, paste from a spreadsheet, or choose an example.")
-    return scenario.data
+    return scenario.table
 
 
 def first_as_recorded(inputs: Inputs) -> Selection:
     return inputs.cache.get(
-        _select, table_of(inputs), inputs.columns[0], Treatment.of(inputs), inputs.excluded
+        _select, table_of(inputs), inputs.columns[0], Treatment.of(inputs), RowChoice.of(inputs)
     )
 
 
@@ -145,11 +162,14 @@ def first_column(inputs: Inputs) -> Selection:
     return inputs.cache.get(_logarithms, selection) if inputs.model == "lognormal" else selection
 
 
-def included(table: Table, excluded: tuple[int, ...]) -> Integers | None:
-    if not excluded:
+def included(table: Table, choice: RowChoice) -> Integers | None:
+    """The rows that match the conditions and are not excluded; None for all."""
+    if choice == RowChoice():
         return None
-    kept = np.ones(len(table.lines), bool)
-    kept[list(excluded)] = False
+    kept = matching(table, choice.where)
+    if choice.where and not kept.any():
+        raise no_match(table, choice.where)
+    kept[list(choice.excluded)] = False
     return np.flatnonzero(kept)
 
 
@@ -171,9 +191,9 @@ def _fit(observations: Observations, missing: int, progress: Progress) -> tuple[
 
 
 def _select(
-    progress: Progress, table: Table, name: str, treatment: Treatment, excluded: tuple[int, ...]
+    progress: Progress, table: Table, name: str, treatment: Treatment, choice: RowChoice
 ) -> Selection:
-    return Selection.of(Treated.of(table, name, treatment), included(table, excluded), progress)
+    return Selection.of(Treated.of(table, name, treatment), included(table, choice), progress)
 
 
 def _logarithms(progress: Progress, selection: Selection) -> Selection:

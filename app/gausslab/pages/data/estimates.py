@@ -11,6 +11,7 @@ from gausslab.experiments.data.column_report import COLUMN_REPORT
 from gausslab.experiments.data.results import ColumnReport
 from gausslab.experiments.data.selection import table_of
 from gausslab.pages.content import Cell, Grid, Measured, Shown
+from gausslab.pages.data.changes import changes
 from gausslab.pages.data.shared import (
     COLUMN_CONTROLS,
     FINDINGS,
@@ -173,11 +174,15 @@ def _reading(frame: Frame) -> Grid:
     table = table_of(frame.scenario)
     lines = [f"{table.name}: {len(table.lines):,} rows; {table.options.describe()}"]
     lines += [omission.describe() for omission in table.omissions]
-    if frame.scenario.excluded:
-        lines.append(
-            "Excluded by you: lines " + ", ".join(map(str, table.lines[list(frame.scenario.excluded[:40])]))
-        )
     return Grid(("",), [[line] for line in lines])
+
+
+def _changes(frame: Frame) -> Grid:
+    table_of(frame.scenario)
+    grid = changes(frame.scenario)
+    return (
+        grid if grid.rows else Grid(("",), [["Nothing is edited or excluded."]], column_colours={0: "muted"})
+    )
 
 
 PAGE = Page(
@@ -196,6 +201,7 @@ PAGE = Page(
         Panel("Intervals", _intervals, 0),
         FINDINGS,
         Panel("How the file was read", _reading, 0),
+        Panel("Your changes", _changes, 0),
     ),
     facts=facts,
     simulates=False,

@@ -17,6 +17,7 @@ from gausslab.pages.data.shared import (
     HOW_CONTROLS,
     column_numbers,
     facts,
+    value_in,
     with_unit,
 )
 from gausslab.pages.drawing import Axis, Drawing, Grip, Style, spanning, up_to
@@ -43,6 +44,7 @@ def histogram(frame: Frame) -> Drawing:
     near = limits[np.abs(limits - distribution.centre) < 20 * fit.sd_ml]
     top = up_to(max(distribution.heights.max(initial=0), marks.peak(fit.sd_ml)))
     drawing = Drawing(_value_axis(distribution, *near), Axis("density", top))
+    drawing.locate = lambda row: (value_in(frame, row) - distribution.origin, 0)
     drawing.bars("Data", distribution.edges, distribution.heights, wash(DATA, 0.16))
     bound_marks.tails(drawing, distribution)
     for limit in limits:
@@ -65,6 +67,12 @@ def _quantiles(frame: Frame) -> Drawing:
     line = distribution.centre + distribution.fit.sd * ends
     up = replace(_value_axis(distribution), span=spanning(x, line, *band or ()))
     drawing = Drawing(Axis("standard normal quantile", spanning(ends)), up)
+
+    def locate(row: int) -> tuple[float, float]:
+        value = value_in(frame, row) - distribution.origin
+        return (float(np.interp(value, x, z, np.nan, np.nan)) if len(x) else np.nan), value
+
+    drawing.locate = locate
     if band:
         drawing.band(f"{percent(frame.scenario.level)} pointwise", z, *band, wash(style))
     else:

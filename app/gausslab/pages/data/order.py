@@ -47,7 +47,7 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
     ]
 
 
-def _values(frame: Frame) -> Drawing:
+def in_row_order(frame: Frame) -> Drawing:
     order = frame[ROW_ORDER]
     shown, (middles, lows, means, highs) = order.observations, order.buckets
     room = order.mean + 2.5 * order.sd * np.array([-1, 1])
@@ -59,6 +59,11 @@ def _values(frame: Frame) -> Drawing:
         origin=order.origin,
     )
     drawing = Drawing(Axis("line of the file", spanning(order.lines, middles, pad=0.02), whole=True), up)
+    lines = frame.scenario.table.lines
+    drawing.locate = lambda row: (
+        lines[row] if row < len(lines) else np.nan,
+        shared.value_in(frame, row) - order.origin,
+    )
     if len(middles):
         drawing.band("Range of each stretch", middles, lows, highs, wash(DATA))
         drawing.line("Its mean", middles, means, TRUTH.but(width=1))
@@ -116,7 +121,9 @@ PAGE = Page(
     folded=(HOW,),
     key_numbers=_numbers,
     layout=stack(
-        Panel("The values in row order", _values, 3), Panel("Autocorrelation", _autocorrelation, 2), FINDINGS
+        Panel("The values in row order", in_row_order, 3),
+        Panel("Autocorrelation", _autocorrelation, 2),
+        FINDINGS,
     ),
     facts=lambda frame: shared.facts(frame) | {"effective_n": _worth(frame[COLUMN_REPORT])},
     simulates=False,

@@ -10,15 +10,18 @@ from gausslab.engine.scheduler import Frame
 from gausslab.experiments.data.column_report import COLUMN_REPORT
 from gausslab.experiments.data.results import ColumnReport, Located
 from gausslab.pages.content import KeyNumber, Note, Offer, Shown, Words
+from gausslab.pages.data.changes import excluded_cells_among_missing
 from gausslab.pages.marks import DATA, DATA_CONTROLS
 from gausslab.pages.page import Button, Panel
+from gausslab.scenario.sheet import with_restored, without_places
+from gausslab.tables.table import Column
 
 EXCLUDED = DATA.but(colour="bad", symbol="x", size=8, opacity=0.7)
 RESTORE = Button(
     "Restore excluded rows",
     "Click a point to see its row and exclude it. This brings all of them back. The file is never changed.",
-    lambda remote, _: remote.edit(lambda scenario: scenario.but(excluded=())),
-    lambda frame: bool(frame.scenario.excluded),
+    lambda remote, _: remote.edit(with_restored),
+    lambda frame: bool(frame.scenario.excluded or frame.scenario.excluded_cells),
 )
 COLUMN_CONTROLS = (*DATA_CONTROLS, (RESTORE,))
 HOW = "How to fit"  # the folded section
@@ -44,6 +47,18 @@ def p_number(p: float) -> str:
 
 def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
+
+
+def value_in(frame: Frame, row: int) -> float:
+    """Where a row of the table lies on the fitted column's axis. A bound lies at its limit."""
+    entry = frame.scenario.table.named[frame.scenario.columns[0]]
+    if not isinstance(entry, Column) or row >= len(entry.observations):
+        return math.nan
+    low, high = float(entry.observations.low[row]), float(entry.observations.upper[row])
+    value = low if math.isfinite(low) else high
+    if frame.scenario.model == "lognormal":
+        return math.log(value) if value > 0 else math.nan
+    return value
 
 
 def leading_number(report: ColumnReport, level: float) -> KeyNumber:
@@ -72,9 +87,12 @@ def count_number(frame: Frame) -> KeyNumber:
     report = frame[COLUMN_REPORT]
     bounds = 0 if report.textbook else sum(vars(report.censored).values())
     parts = [f"{bounds:,} bounds"] if bounds else []
-    if report.fit.missing or not bounds:
-        parts.append(f"{report.fit.missing:,} missing")
-    detail = " · ".join([*parts, f"{len(frame.scenario.excluded):,} excluded"])
+    scenario = frame.scenario
+    cells = excluded_cells_among_missing(scenario)
+    missing = max(report.fit.missing - cells, 0)
+    if missing or not (bounds or scenario.where):
+        parts.append(f"{missing:,} missing")
+    detail = " · ".join([*parts, f"{len(scenario.excluded) + cells:,} excluded", *scenario.where])
     return KeyNumber(f"Values of {report.name}", f"{report.fit.n:,}", detail, code="column_report.fit.n")
 
 
@@ -183,8 +201,8 @@ def _offers(finding: Located, frame: Frame) -> tuple[Offer, ...]:
 
     scenario = frame.scenario
     if finding.action == "exclude":
-        excluded = sorted({*scenario.excluded, *finding.rows})
-        return offer("Exclude it" if len(finding.rows) == 1 else "Exclude them", excluded=excluded)
+        label = "Exclude it" if len(finding.rows) == 1 else "Exclude them"
+        return (Offer(label, finding.remedy, lambda scenario: without_places(scenario, finding.rows)),)
     if finding.action == "group" and (scenario.view, scenario.group) != ("data-groups", finding.label):
         return offer("Compare the groups", group=finding.label, view="data-groups")
     if finding.action == "logarithms":

@@ -17,7 +17,7 @@ from gausslab.ui.controls.inputs import Chooser, beside
 from gausslab.ui.session import Session
 from gausslab.ui.widgets import button, column, describe, label, tool_button
 
-SIMULATED, LOADED, FILE = "simulated", "loaded", "file"
+SIMULATED, LOADED, FILE, TYPED = "simulated", "loaded", "file", "typed"
 
 
 class SourceControl(Control):
@@ -66,6 +66,7 @@ class Invitation(QWidget):
         own = button("Open a file…", "CSV or other text, a workbook, or .npy.", partial(choose, FILE))
         own.setObjectName("primary")
         layout.addWidget(own)
+        layout.addWidget(button("Type values", "Start an empty sheet.", partial(choose, TYPED)))
         layout.addSpacing(8)
         for example in examples():
             layout.addWidget(button(example.title, example.credit, partial(choose, example.id)))
@@ -85,7 +86,8 @@ class ColumnControl(Control):
 
     def sync(self) -> None:
         scenario = self.session.scenario
-        table, chosen = scenario.data, scenario.group if self._grouping else "".join(scenario.columns[:1])
+        table = scenario.data and scenario.table
+        chosen = scenario.group if self._grouping else "".join(scenario.columns[:1])
         if table and self._shown != (table, chosen):
             self._shown = table, chosen
             names = [*table.named] if self._grouping else fittable(table)
@@ -117,7 +119,7 @@ class RoleControl(Control):
     def sync(self) -> None:
         scenario = self.session.scenario
         if scenario.data:
-            kind = scenario.data.labels if self.name == "qualifier" else scenario.data.columns
+            kind = scenario.table.labels if self.name == "qualifier" else scenario.table.columns
             others = {each.name: each.name for each in kind if each.name != scenario.columns[0]}
             self.chooser.offer({"": "Automatic", "none": "None"} | others, getattr(scenario, self.name))
 
@@ -144,7 +146,8 @@ class ColumnsControl(Control):
         self._ticks: tuple[str, ...] | None = None
 
     def sync(self) -> None:
-        table, chosen = self.session.scenario.data, self.session.scenario.columns
+        scenario = self.session.scenario
+        table, chosen = scenario.data and scenario.table, scenario.columns
         if table is None or (table, chosen) == (self._table, self._ticks):
             return
         self.list.blockSignals(True)

@@ -36,7 +36,11 @@ def report(board: Board) -> str:
     boards = [board]
     if page.tab == "data":  # whoever asks about their data wants all that is known of them
         cache = Cache()
-        boards = [board_for(frame.scenario.but(view=each.id), cache=cache) for each in pages("data")]
+        boards = [
+            board_for(frame.scenario.but(view=each.id), cache=cache)
+            for each in pages("data")
+            if each.id != "data-sheet"
+        ]
     panels = [panel for each in boards if not each.notice.text() for panel in each.panels.values()]
     shown = dict.fromkeys(name for each in boards for name in each.page.settings_shown(frame.scenario))
     html = Template(resource("report.html").read_text("utf-8")).substitute(

@@ -13,6 +13,8 @@ _INLINE = 100_000  # bytes; longer cells are read from a saved scenario, if ther
 
 def table_code(document: Document, table: Table) -> str:
     """It passes on only the options that the user chose, so that it reads the source as the window did."""
+    if not len(table.lines):
+        return "table = gausslab.empty_table()"
     origin, saved = document.origin(table), document.file_holding(table)
     source = origin.source
     if isinstance(source, Path) and source.parent == resource("examples"):

@@ -32,6 +32,7 @@ class Board(QWidget):
     edited = Signal(object)
     holding = Signal(bool)
     row_chosen = Signal(int, QPoint)
+    sheet_made = Signal(object)
     menu_wanted = Signal(object, QPoint)  # the panel, and where
 
     def __init__(self, page: Page) -> None:
@@ -39,6 +40,7 @@ class Board(QWidget):
         self.page = page
         self.frame: Frame | None = None
         self.panels: dict[Panel, PanelCard] = {}
+        self._selected: int | None = None
         self.cards: list[KeyNumberCard] = []
         self.notice, self._notice_card, self._panels = WordsView(centred=True), card(), QWidget()
         self.notice.edited.connect(self.edited)
@@ -80,6 +82,11 @@ class Board(QWidget):
         for widget, content in zip(self.panels.values(), contents, strict=True):
             widget.display(content, hold)
 
+    def select(self, row: int | None) -> None:
+        self._selected = row
+        for plot in self.plots:
+            plot.select(row)
+
     def reset_zoom(self) -> None:
         for plot in self.plots:
             plot.reset_zoom()
@@ -117,12 +124,14 @@ class Board(QWidget):
             widget = self.panels[part] = panel = PanelCard(part.title, snug=not part.weight)
             panel.words.edited.connect(self.edited)
             panel.plot_made.connect(self._adopt)
+            panel.sheet_made.connect(self.sheet_made)
             panel.menu_wanted.connect(lambda at: self.menu_wanted.emit(panel, at))
         policy = QSizePolicy.Policy
         widget.setSizePolicy(policy.Ignored, policy.Ignored if part.weight else policy.Preferred)
         into.addWidget(widget, part.weight)
 
     def _adopt(self, plot: Plot) -> None:
+        plot.select(self._selected)
         plot.edited.connect(self.edited)
         plot.holding.connect(self.holding)
         plot.row_chosen.connect(self.row_chosen)

@@ -10,6 +10,7 @@ from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.content import Grid
+from gausslab.pages.data.listing import Sheet
 from gausslab.scenario.scenario import Scenario
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.panel import PanelCard
@@ -40,7 +41,7 @@ def whole_table(title: str, grid: Grid) -> PanelCard:
             f"A picture holds up to {_MOST_ROWS} rows and {_MOST_COLUMNS} columns. Export it as CSV."
         )
     panel = PanelCard(title, snug=False)
-    panel.display(grid)
+    panel.display(Grid(grid.header, list(grid.rows), grid.title) if isinstance(grid, Sheet) else grid)
     assert panel.grid
     size = panel.grid.fit_every_cell()
     width = max(size.width(), panel.fontMetrics().horizontalAdvance(panel.title) + 70, 400) + 24

@@ -5,9 +5,11 @@ from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
 
 from gausslab.pages.content import Content, Grid, Words
+from gausslab.pages.data.listing import Sheet
 from gausslab.pages.drawing import Drawing
 from gausslab.ui.panels.grid_view import GridView
 from gausslab.ui.panels.legend import Legend
+from gausslab.ui.panels.sheet.view import SheetView
 from gausslab.ui.panels.words_view import WordsView
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.plots.plot import Plot
@@ -17,6 +19,7 @@ from gausslab.ui.widgets import column, label, tool_button
 class PanelCard(QFrame):
     menu_wanted = Signal(QPoint)
     plot_made = Signal(object)
+    sheet_made = Signal(object)
 
     def __init__(self, title: str, snug: bool) -> None:
         """A `snug` panel asks for the height of its table."""
@@ -27,6 +30,7 @@ class PanelCard(QFrame):
         self.content: Content = Words("")
         self.plot: Plot | None = None
         self.grid: GridView | None = None
+        self.sheet: SheetView | None = None
         self.legend, self.warning = Legend(), label(kind="problem", wrap=True)
         self._heading, self.words = label(title, "title"), WordsView()
         self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -50,11 +54,18 @@ class PanelCard(QFrame):
         self.legend.display(content if isinstance(content, Drawing) else None)
         if isinstance(content, Drawing):
             (self.plot or self._new_plot()).display(content, hold)
+        elif isinstance(content, Sheet):
+            (self.sheet or self._new_sheet(content)).display(content.rows)
         elif isinstance(content, Grid):
             (self.grid or self._new_grid()).display(content)
         else:
             self.words.display(content)
-        for widget, kind in ((self.plot, Drawing), (self.grid, Grid), (self.words, Words)):
+        for widget, kind in (
+            (self.plot, Drawing),
+            (self.grid, Grid),
+            (self.sheet, Sheet),
+            (self.words, Words),
+        ):
             if widget is not None:
                 widget.setVisible(isinstance(content, kind))
 
@@ -79,6 +90,13 @@ class PanelCard(QFrame):
         self._body.addWidget(self.plot, 1)
         self.plot_made.emit(self.plot)
         return self.plot
+
+    def _new_sheet(self, content: Sheet) -> SheetView:
+        self.sheet = SheetView(content.rows)
+        self.sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._body.addWidget(self.sheet, 1)
+        self.sheet_made.emit(self.sheet)
+        return self.sheet
 
     def _new_grid(self) -> GridView:
         self.grid = GridView()

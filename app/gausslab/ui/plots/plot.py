@@ -26,6 +26,7 @@ _ARROWS = {
 }
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _RING = Style("ink", size=16, hollow=True)
+_SELECTED = Style("candidate", size=15, hollow=True)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Plot(Canvas):
         self._ring = new_item("dots")
         self._ring.setZValue(10_000)
         self.box.addItem(self._ring, ignoreBounds=True)
+        self.selected: int | None = None  # a row of the table
+        self._selection = new_item("dots")
+        self._selection.setZValue(9_999)
+        self.box.addItem(self._selection, ignoreBounds=True)
         self.readout = label(kind="readout")
         self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -68,6 +73,22 @@ class Plot(Canvas):
             self.unzoom.adjustSize()
             self.unzoom.move(self.width() - self.unzoom.width() - 10, 8)
             self._point_out(self._keyboard_hit())
+            self.select(self.selected)
+
+    def select(self, row: int | None) -> None:
+        """Rings the point of a row of the table, if it has one."""
+        self.selected = row
+        point = self.drawing.point_of(row) if self.drawing and row is not None else None
+        self._selection.setVisible(point is not None)
+        if point and self.scales:
+            x, y = np.array(point, np.float64)[:, None]
+            update_item(self._selection, Mark("dots", "", x, y, _SELECTED, pinned=True), *self.scales)
+
+    def prepare_export(self, exporting: bool) -> None:
+        super().prepare_export(exporting)
+        self.select(self.selected)
+        if exporting:
+            self._selection.hide()
 
     def reset_zoom(self) -> None:
         self.zoom = None

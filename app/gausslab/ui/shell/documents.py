@@ -18,10 +18,11 @@ from gausslab.scenario.lessons import Lesson
 from gausslab.scenario.rereading import carried_over, is_alike
 from gausslab.scenario.scenario import Scenario
 from gausslab.scenario.work import Origin, Piece, Work
+from gausslab.tables.editing import empty_table
 from gausslab.tables.examples import examples
 from gausslab.tables.table import AUTOMATIC, Table
 from gausslab.ui import prompts
-from gausslab.ui.controls.data import FILE, LOADED, SIMULATED
+from gausslab.ui.controls.data import FILE, LOADED, SIMULATED, TYPED
 from gausslab.ui.importing.importer import FILE_FILTER, Importer
 from gausslab.ui.session import Session
 from gausslab.ui.shell.known_files import KnownFiles
@@ -82,6 +83,8 @@ class Documents(QObject):
     def choose_source(self, key: str) -> None:
         if key == FILE:
             self.choose()
+        elif key == TYPED:
+            self._begin_sheet()
         elif key == SIMULATED:
             self.importer.cancel()
             self._session.edit(lambda s: edits.with_table(s, None) if s.data else s)
@@ -170,6 +173,16 @@ class Documents(QObject):
         more = " There is more under File → Recover unsaved work." if self.recovery.left_behind() else ""
         self.noted.emit(f"Recovered, and not yet saved.{more}")
 
+    def _begin_sheet(self) -> None:
+        scenario = edits.with_table(self._session.scenario, empty_table()).but(view="data-sheet")
+        discarded = self._settle(lambda: self._earlier_data() + self._document.lost_by(scenario))
+        if discarded is not None:
+            self._document.begin(scenario, discarded)
+            self._show_new()
+
+    def _earlier_data(self) -> list[Work]:
+        return [work for work in self._document.unsaved() if work.earlier and work.scenario.data]
+
     def _settle(self, at_risk: Callable[[], list[Work]]) -> list[Piece] | None:
         """Asks until all of that work is saved or let go. Gives what was let go, or None to stay."""
         discarded: list[Piece] = []
@@ -254,8 +267,7 @@ class Documents(QObject):
 
         def at_risk() -> list[Work]:
             """With data that were set aside, since the list of sources has room for only one table."""
-            earlier = [work for work in document.unsaved() if work.earlier and work.scenario.data]
-            return ([] if again else earlier) + document.lost_by(with_table(), editing=again)
+            return ([] if again else self._earlier_data()) + document.lost_by(with_table(), editing=again)
 
         discarded = self._settle(at_risk)
         if discarded is None:

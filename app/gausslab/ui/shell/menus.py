@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 from gausslab.pages.catalogue import TABS
 from gausslab.scenario.lessons import lessons
 from gausslab.tables.examples import examples
+from gausslab.ui.controls.data import TYPED
 from gausslab.ui.exports.exporter import Exporter
 from gausslab.ui.session import Session
 from gausslab.ui.shell.appearance import Appearance
@@ -60,6 +61,7 @@ class Menus:
 
     def _file(self, menu: QMenu) -> None:
         window, documents, exporter = self._window, self._documents, self._exporter
+        self._add(menu, "&New sheet", partial(documents.choose_source, TYPED), "Ctrl+Shift+N")
         self._add(menu, "&Open…", documents.choose, Keys.Open)
         self._add(menu, "Open with &preview…", lambda: documents.choose(preview=True), "Ctrl+Shift+O")
         recent = menu.addMenu("Open &recent")

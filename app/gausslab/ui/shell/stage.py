@@ -15,10 +15,11 @@ from PySide6.QtWidgets import (
 
 from gausslab.pages.catalogue import TABS, pages
 from gausslab.scenario.scenario import VIEWS
-from gausslab.ui.controls.data import Invitation
+from gausslab.ui.controls.data import TYPED, Invitation
 from gausslab.ui.controls.sidebar import Sidebar
 from gausslab.ui.controls.transport import Transport
 from gausslab.ui.panels.board import GAP, Board
+from gausslab.ui.panels.sheet.view import SheetView
 from gausslab.ui.session import Session
 from gausslab.ui.teaching.pane import TeachingPane
 from gausslab.ui.theme import look
@@ -95,6 +96,8 @@ class Stage(QSplitter):
         self._size_columns()
         session.changed.connect(self.sync)
         session.framed.connect(self.follow)
+        session.selected_changed.connect(self._mark_selected)
+        self.row_chosen.connect(lambda row, _: session.select(row))
         self.sync()
 
     @property
@@ -125,6 +128,7 @@ class Stage(QSplitter):
             self._table = self._session.scenario.data
             self._discard([each for each in self._built if each != page.id])
         self.banner.hide()
+        self._mark_selected()
         if invitation := board.findChild(Invitation) if page.tab == "data" else None:
             invitation.setVisible(self._session.scenario.data is None)
         self.sidebar.sync()
@@ -191,8 +195,17 @@ class Stage(QSplitter):
         self._boards.addWidget(board)
         board.edited.connect(session.edit)
         board.holding.connect(lambda held: session.grab("drag" if held else "no"))
+        board.sheet_made.connect(self._adopt)
         board.row_chosen.connect(self.row_chosen)
         board.menu_wanted.connect(self.menu_wanted)
+
+    def _adopt(self, sheet: SheetView) -> None:
+        sheet.attach(self._session)
+        sheet.new_wanted.connect(lambda: self._choose_source(TYPED))
+
+    def _mark_selected(self) -> None:
+        if self._session.page.id in self._built:
+            self.board.select(self._session.selected)
 
     def _show_tabs(self) -> None:
         page = self._session.page

@@ -1,0 +1,1 @@
+"""The sheet: a table of any length that can be typed in."""
