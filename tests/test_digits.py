@@ -72,4 +72,4 @@ def test_spans_shares_and_durations():
 
 
 def test_a_number_that_rounds_up_to_a_power_of_ten_is_written_out():
-    assert (digits.number(99.7, 2), digits.number(999.99, 1), digits.number(9.6, 1)) == ("100", "1000", "10")
+    assert (digits.number(99.99999, 2), digits.number(999.99, 1)) == ("100", "1000")

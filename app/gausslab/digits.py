@@ -40,9 +40,9 @@ def span(ends: tuple[float, float], digits: int = 5) -> str:
     return NONE if math.isnan(width) else f"{number(low, digits, width)} to {number(high, digits, width)}"
 
 
-def known(ends: tuple[float, float], scale: float = math.nan) -> str:
+def known(ends: tuple[float, float], scale: float = math.nan, digits: int = 6) -> str:
     """A value, or what its bounds say of it."""
-    low, high = (number(end, 6, scale) for end in ends)
+    low, high = (number(end, digits, scale) for end in ends)
     if low == high:
         return low
     if math.isinf(ends[0]):

@@ -6,11 +6,7 @@ from gausslab import InputError
 from gausslab.engine.scheduler import final_frame
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.content import Words
-from gausslab.pages.page import Panel
-
-
-def panels(part):
-    return [part] if isinstance(part, Panel) else [panel for each in part.parts for panel in panels(each)]
+from gausslab.pages.page import panels
 
 
 def shown(scenario, paused_at=None):

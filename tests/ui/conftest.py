@@ -16,6 +16,7 @@ def answers(monkeypatch, tmp_path):
         path = None
         unsaved = "cancel"
         changed = "cancel"
+        words = None
         asked = ()
 
     def about_unsaved(_, what, more):
@@ -30,6 +31,7 @@ def answers(monkeypatch, tmp_path):
     monkeypatch.setattr(prompts, "about_unsaved", about_unsaved)
     monkeypatch.setattr(prompts, "save_path", lambda *_: Answers.path)
     monkeypatch.setattr(prompts, "open_path", lambda *_: Answers.path)
+    monkeypatch.setattr(prompts, "about_report", lambda _, title, __, notes: Answers.words or (title, notes))
     monkeypatch.setattr(prompts, "png_scale", lambda *_: 3)
     monkeypatch.setattr(faults, "log_path", lambda: tmp_path / "log" / "gausslab.log")
     return Answers

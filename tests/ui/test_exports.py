@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QLabel
 from scipy import ndimage, stats
 
 from gausslab.pages.catalogue import PAGES
-from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.offscreen import whole_table
 from gausslab.ui.teaching.formula import Formula
 from tests.ui.driver import pixels, rest, until
@@ -143,21 +142,6 @@ def test_a_table_is_pictured_whole(app):
     assert grid.viewport().rect().contains(grid.visualRect(grid.model().index(77, 4)))
     app.window.exporter.copy_picture(app.panel(2))
     assert QApplication.clipboard().image().height() == 2 * panel.height()
-
-
-def test_a_report_on_data_holds_every_page(app, answers, tmp_path):
-    app.example("penguins")
-    app.show("data-fit")
-    answers.path = tmp_path / "report.html"
-    app.menu("Export report")
-    rest()
-    assert not [
-        widget
-        for widget in QApplication.topLevelWidgets()
-        if isinstance(widget, Board) and widget.page.tab == "data"
-    ]
-    text = Page(answers.path.read_text("utf-8")).text
-    assert all(words in text for words in ("tolerance", "np.var(x)", "Mardia", "Gentoo"))
 
 
 def test_a_formula_that_fills_its_width_and_has_no_words_paints(qtbot):

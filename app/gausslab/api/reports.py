@@ -12,7 +12,7 @@ from gausslab.errors import InputError
 from gausslab.experiments.commands import refuse_others
 from gausslab.experiments.data import report as reports
 from gausslab.experiments.data.selection import Treatment
-from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.scenario import Scenario, defaults
 from gausslab.tables.frames import is_pandas, table_of_frame
 from gausslab.tables.roles import default_columns, fittable, settled_by
 from gausslab.tables.table import ReadOptions, Table
@@ -34,6 +34,24 @@ def report(table: "Table | pd.DataFrame | pd.Series", **settings: Any) -> report
 
     A setting in PER_COLUMN takes one number for every column, or a dict by column, with None for the rest.
     """
+    scenario, own = _scenarios(table, settings)
+    with open_pool() as pool, np.errstate(all="ignore"):
+        return reports.report(scenario, own, pool)
+
+
+def as_in_the_window(table: Table, **settings: Any) -> Scenario:
+    """The scenario that shows what `report` gives. There, each column has its own settings."""
+    scenario, own = _scenarios(table, settings)
+    names = defaults(lambda setting: setting.reset_by == "column")
+    first, *others = ((name, own.get(name, scenario)) for name in scenario.columns)
+    aside = [
+        (name, *change) for name, each in others for change in each.changes().items() if change[0] in names
+    ]
+    return first[1].but(set_aside=aside)
+
+
+def _scenarios(table: object, settings: dict[str, Any]) -> tuple[Scenario, dict[str, Scenario]]:
+    """That of all the columns, and those of the columns that have settings of their own."""
     data = table_of_frame(table) if is_pandas(table) else table
     if not isinstance(data, Table):
         raise InputError("The data must be a DataFrame, a Series, or a table as read_table gives.")
@@ -50,8 +68,7 @@ def report(table: "Table | pd.DataFrame | pd.Series", **settings: Any) -> report
         raise InputError(
             f"A setting names {str(strays[0])[:40]!r}, which is not fitted. Those are: {fitted}."
         )
-    with open_pool() as pool, np.errstate(all="ignore"):
-        return reports.report(scenario, {name: scenario.but(**each) for name, each in own.items()}, pool)
+    return scenario, {name: scenario.but(**each) for name, each in own.items()}
 
 
 def _by_column(settings: dict[str, Any]) -> dict[str, dict[str, Any]]:

@@ -44,14 +44,25 @@ _FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", 
     help="A number that stands for a gap; repeat it for more. none keeps codes such as -999.",
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each file and column, with every digit.")
+@click.option("--report", "out", type=Path, metavar="OUT", help="Also write a report, as .pdf or .html.")
+@click.option("--title", metavar="TEXT", help="The report's title.")
+@click.option("--notes", metavar="TEXT", help="Your own words, for the top of the report.")
 @as_json
-def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, **options: Any) -> None:
+def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, out: Path | None, **options: Any) -> None:
     """Fit a Gaussian to each numeric column of each FILE (- for standard input)."""
     if as_json and as_csv:
         raise InputError("Choose --json or --csv, not both.")
+    words = given({name: options.pop(name) for name in ("title", "notes")})
+    if (out and (len(files) > 1 or as_csv)) or (words and not out):
+        raise InputError("--report takes one file, without --csv; --title and --notes go with it.")
     reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
     if len(files) == 1 and not as_csv:
         table, result = _fitted(files[0], reading, options)
+        if out:
+            from gausslab.api.reports import as_in_the_window
+            from gausslab.ui.exports.headless import draw_report
+
+            draw_report(as_in_the_window(table, **given(options)).but(**words), out)
         if as_json:
             print_json(_document(table, result))
         else:

@@ -44,6 +44,10 @@ class Split:
     weight: int = 1
 
 
+def panels(part: Split | Panel) -> list[Panel]:
+    return [part] if isinstance(part, Panel) else [panel for each in part.parts for panel in panels(each)]
+
+
 def left_blank(scenario: Scenario, **values: float) -> dict[str, float]:
     return {name: value for name, value in values.items() if getattr(scenario, name) is None}
 
@@ -81,6 +85,9 @@ class Page:
     @property
     def full_title(self) -> str:
         return self.title if self.id == self.tab else f"{self.tab.capitalize()}: {self.title}"
+
+    def panel(self, title: str) -> Panel:
+        return next(panel for panel in panels(self.layout) if panel.title == title)
 
     def offers(self, control: str, scenario: Scenario) -> bool:
         """Whether one of its controls is shown now."""

@@ -289,6 +289,9 @@ class Scenario:
     complete_rows: bool = _declare(False, Switch(
         "Complete rows only", "Fits columns together on just the rows that have all of them."),
         shown=_with_data, reset_by="table")
+    title: str = _declare("", Name("Title", "The title of a report."), reset_by="table")
+    notes: str = _declare(
+        "", Name("Notes", "Your own words, for the top of a report."), reset_by="table", work="notes")
     set_aside: tuple[tuple[str, str, object], ...] = _declare((), Many(
         "Other columns' settings", "What was set while another column was first: [column, setting, value].",
         Entry("A column's setting", ""), 20_000), reset_by="table")

@@ -4,7 +4,17 @@ import os
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
 
 _Role = QMessageBox.ButtonRole
 
@@ -53,6 +63,26 @@ def png_scale(parent: QWidget, size: QSize) -> int | None:
     ]
     chosen, accepted = QInputDialog.getItem(parent, "Export a figure", "Scale", options, 1, False)
     return options.index(chosen) + 1 if accepted else None
+
+
+def about_report(parent: QWidget, title: str, untitled: str, notes: str) -> tuple[str, str] | None:
+    """Gives the title and the notes, or None if the user cancels."""
+    dialog, line, text = QDialog(parent), QLineEdit(title), QPlainTextEdit(notes)
+    dialog.setWindowTitle("Export a report")
+    line.setPlaceholderText(untitled)
+    text.setPlaceholderText("What was measured, how, and by whom")
+    text.setTabChangesFocus(True)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    form = QFormLayout(dialog)
+    form.addRow("&Title", line)
+    form.addRow("&Notes", text)
+    form.addRow(buttons)
+    dialog.resize(480, 240)
+    words = (line.text().strip(), text.toPlainText().strip()) if dialog.exec() else None
+    dialog.deleteLater()
+    return words
 
 
 def about_unsaved(parent: QWidget, what: str, more: int = 0) -> str:

@@ -30,7 +30,7 @@ from gausslab.tables.table import Column, Table
 
 LIMITS = ("lower_limit", "upper_limit")
 ASKED = ("level", "content", *LIMITS, "margin")
-_LINES_NAMED = 8
+_LINES_NAMED, _FEW = 8, 100
 _AS_ASKED = "The rows are taken as independent, whatever their order shows."
 _NOT_TWICE = ("logarithms", "resolution")  # remedies that do not apply to logarithms
 
@@ -188,6 +188,7 @@ def _gaussian(examined: Examined, asked: Asked, progress: Progress = unwatched) 
         unit=selection.unit,
         applied=selection.applied + (_AS_ASKED,) * examined.independent,
         fit=fit,
+        readings=recorded if len(recorded) <= _FEW else None,
         extent=examined.extent,
         level=asked.level,
         censored=Bounds(censored.below, censored.above, censored.between) if censored else Bounds(),

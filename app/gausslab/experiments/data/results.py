@@ -13,6 +13,7 @@ from gausslab.core.checks.significance import Test
 from gausslab.core.checks.trusted import Methods, Trusted
 from gausslab.core.estimates import Fit
 from gausslab.core.intervals import Interval, Intervals, Ranged, Tolerance
+from gausslab.core.observations import Observations
 from gausslab.core.order_statistics import Extent, exactly
 from gausslab.core.planning import Needed, Planning
 from gausslab.core.uncertain import Combined
@@ -66,6 +67,7 @@ class ColumnReport(Tabular):
     unit: str
     applied: tuple[str, ...]  # what was taken from other columns, or assumed
     fit: Fit
+    readings: Observations | None  # as recorded, if they are few
     extent: Extent
     censored: Bounds
     level: float

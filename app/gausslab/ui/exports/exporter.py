@@ -1,7 +1,7 @@
 """The export commands: each asks where, then writes or copies."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from gausslab.ui.exports import figures
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.offscreen import whole_table
 from gausslab.ui.panels.panel import PanelCard
+from gausslab.ui.session import Session
 
 
 class Exporter:
@@ -85,11 +86,30 @@ class Exporter:
             _write(path, as_text(rows_of(panel.content)), "utf-8-sig") if path else ""
         )  # Excel needs the mark
 
-    def report(self, board: Board) -> str:
+    def report(
+        self, board: Board, session: Session, on_paper: Callable[[], AbstractContextManager[None]]
+    ) -> str:
+        """The Data tab's is about the data; any other is about its page. `on_paper` gives the light look."""
+        from gausslab.pages.write_up import title_of
+        from gausslab.ui.exports.data_report import KINDS, save_report
         from gausslab.ui.exports.report import report
 
-        path = self._ask_path("Export a report", board.page.id, {"Web page": ".html"})
-        return _write(path, report(board), "utf-8") if path and board.frame else ""
+        scenario = session.scenario
+        if board.page.tab != "data" or scenario.data is None:
+            path = self._ask_path("Export a report", board.page.id, {"Web page": ".html"})
+            return _write(path, report(board), "utf-8") if path and board.frame else ""
+        every_column = scenario.view == "data-columns" or scenario.compare_columns
+        untitled = title_of(scenario.but(title=""), every_column)
+        words = prompts.about_report(self._window, scenario.title, untitled, scenario.notes)
+        if words is None:
+            return ""
+        session.set(title=words[0], notes=words[1])
+        path = self._ask_path("Export a report", "report", KINDS)
+        if path is None:
+            return ""
+        with on_paper():
+            save_report(session.scenario, every_column, path)
+        return f"Saved {path.name}."
 
     def _ask_path(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
         path = prompts.save_path(self._window, title, name, kinds)

@@ -7,6 +7,7 @@ from gausslab.errors import InputError
 from gausslab.scenario import lessons, storage
 from gausslab.scenario.scenario import Scenario
 from gausslab.ui.application import application
+from gausslab.ui.exports.data_report import save_report
 from gausslab.ui.exports.figures import check_suffix, save_picture
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.offscreen import board_for
@@ -37,3 +38,9 @@ def draw_figure(source: str, out: Path, scale: float, theme: str) -> None:
     if board.notice.text():
         raise InputError(f"That page has nothing to draw. {board.notice.text()}")
     save_picture(board, out, scale)
+
+
+def draw_report(scenario: Scenario, out: Path) -> None:
+    application("offscreen")
+    apply_look(dark=False)
+    save_report(scenario, True, out)

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gausslab.engine.cache import Cache
 from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.content import Grid
+from gausslab.pages.drawing import Drawing
 from gausslab.scenario.scenario import Scenario
 from gausslab.ui.panels.board import Board
 from gausslab.ui.panels.panel import PanelCard
@@ -18,11 +18,9 @@ from gausslab.ui.theme import look
 _MOST_ROWS, _MOST_COLUMNS = 300, 40
 
 
-def board_for(
-    scenario: Scenario, paused_at: Mapping[str, int] | None = None, cache: Cache | None = None
-) -> Board:
+def board_for(scenario: Scenario, paused_at: Mapping[str, int] | None = None) -> Board:
     page = PAGES[scenario.view]
-    frame = final_frame(scenario, page.experiments, paused_at, cache)
+    frame = final_frame(scenario, page.experiments, paused_at)
     if frame.faults:
         raise frame.faults[0]
     board = Board(page)
@@ -31,6 +29,14 @@ def board_for(
     board.display(frame)
     _lay_out(board)
     return board
+
+
+def plot_card(drawing: Drawing, width: int, height: int) -> PanelCard:
+    panel = PanelCard(drawing.title, snug=False)
+    panel.setFixedSize(width, height)
+    panel.display(drawing)
+    _lay_out(panel)
+    return panel
 
 
 def whole_table(title: str, grid: Grid) -> PanelCard:

@@ -248,7 +248,7 @@ class Documents(QObject):
             old = document.scenario
             fresh = edits.with_table(old, table)
             if not (again and old.data):
-                return carried_over(old, fresh, same_lines=False) if alike else fresh
+                return carried_over(old, fresh, same_lines=False).but(title="", notes="") if alike else fresh
             unchanged = document.origin(old.data).stamp == origin.stamp
             return carried_over(old, fresh, unchanged and old.data.options.sheet == table.options.sheet)
 

@@ -79,7 +79,11 @@ class Menus:
             lambda: exporter.figure(self._stage.board, self._stage.board.page.id),
             "Ctrl+E",
         )
-        self._add(menu, "Export r&eport…", lambda: exporter.report(self._stage.board))
+        self._add(
+            menu,
+            "Export r&eport…",
+            lambda: exporter.report(self._stage.board, self._session, self._appearance.on_paper),
+        )
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
