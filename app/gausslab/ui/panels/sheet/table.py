@@ -201,7 +201,7 @@ class SheetTable(QTableView):
             super().keyPressEvent(event)
 
     def _claims(self, event: QKeyEvent) -> bool:
-        """The keys that would otherwise be the window's. Cells pasted on an empty sheet are read as a file."""
+        """Keys that are otherwise the window's. Cells pasted on an empty sheet are read as a file."""
         listing = self._model.listing
         if event.matches(_Keys.Paste):
             return listing.editable and len(listing) > 0 and not QApplication.clipboard().mimeData().hasUrls()
