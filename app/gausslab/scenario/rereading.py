@@ -9,7 +9,7 @@ from gausslab.scenario import sheet
 from gausslab.scenario.scenario import SETTINGS, Scenario
 from gausslab.tables.conditions import parse_condition
 from gausslab.tables.editing import EDITS
-from gausslab.tables.table import Table
+from gausslab.tables.table import FREE_LIST, Table
 
 _OF_THE_SHEET = (*EDITS, "excluded", "reasons", "where")
 
@@ -25,7 +25,7 @@ def carried_over(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenario:
     `same_lines` says that a line's number still means the same line, which exclusions and edits rest on.
     """
     assert old.data and fresh.data
-    same_lines &= bool(old.data.options.transpose) == bool(fresh.data.options.transpose)
+    same_lines &= _numbering(old.data) == _numbering(fresh.data)
     scenario = _with_the_sheet(old, fresh, same_lines)
     columns = [name for name in old.columns if name in scenario.table.named]
     scenario = _with_those_that_apply(scenario, {"columns": columns})
@@ -65,15 +65,15 @@ def _with_the_names(old: Scenario, fresh: Scenario) -> Scenario:
 
 
 def _same_row(before: Table, after: Table, key: int) -> int | None:
-    """A line of a list holds several rows, which correspond only if both readings find as many."""
-    if key < 0 or before is after:
+    if key < 0:
         return key
-    line = before.lines[key]
-    (start, end), (new_start, new_end) = (
-        [int(np.searchsorted(table.lines, line, side)) for side in ("left", "right")]
-        for table in (before, after)
-    )
-    return new_start + key - start if end - start == new_end - new_start else None
+    row = int(np.searchsorted(after.lines, before.lines[key]))
+    return row if row < len(after.lines) and after.lines[row] == before.lines[key] else None
+
+
+def _numbering(table: Table) -> tuple[bool, bool]:
+    """A list numbers its values, and a transposed table its columns, in place of lines."""
+    return table.options.separator == FREE_LIST, bool(table.options.transpose)
 
 
 def _with_those_that_apply(scenario: Scenario, settings: dict[str, object]) -> Scenario:

@@ -86,7 +86,7 @@ def leading_number(report: ColumnReport, level: float) -> KeyNumber:
 def count_number(frame: Frame) -> KeyNumber:
     report = frame[COLUMN_REPORT]
     bounds = 0 if report.textbook else sum(vars(report.censored).values())
-    parts = [f"{bounds:,} bounds"] if bounds else []
+    parts = [f"{bounds:,} bound{'s' * (bounds > 1)}"] if bounds else []
     scenario = frame.scenario
     cells = excluded_cells_among_missing(scenario)
     missing = max(report.fit.missing - cells, 0)

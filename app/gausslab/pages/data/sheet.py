@@ -93,7 +93,7 @@ PAGE = Page(
     layout=row(
         Panel("The table", _sheet, 3), stack(Panel("The fit", _fit), Panel("In row order", _order), weight=2)
     ),
-    facts=lambda frame: {},
+    facts=lambda frame: {"rows": f"{len(_sheet(frame).rows):,}"},
     simulates=False,
     edited="points",
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView
+from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QLineEdit, QTableView
 
 from gausslab.errors import InputError
 from gausslab.tables.editing import MAX_CELLS
@@ -50,7 +50,8 @@ class SheetTable(QTableView):
         self.setFont(look.font(12))
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
-        self.setCornerButtonEnabled(False)
+        for corner in self.findChildren(QAbstractButton):
+            describe(corner, "Select all", "Select every cell.")
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -101,6 +102,15 @@ class SheetTable(QTableView):
         )
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self.scrollTo(index)
+
+    def push_down(self, rows: int) -> None:
+        """Moves the current cell, with any entry under way. The view follows only if it showed that cell."""
+        at, bar = self.currentIndex(), self.verticalScrollBar()
+        in_sight, scrolled = self.visualRect(at).intersects(self.viewport().rect()), bar.value()
+        self.go_to(at.row() + rows, at.column())
+        if not in_sight:
+            bar.setValue(scrolled)
+        self.editor.move(self.visualRect(self.currentIndex()).topLeft())
 
     def chosen(self) -> list[tuple[int, int]]:
         """The selected cells that hold data, as shown rows and columns."""

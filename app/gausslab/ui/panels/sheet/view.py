@@ -69,6 +69,7 @@ class SheetView(QWidget):
         session.changed.connect(self._sync)
         session.selected_changed.connect(self._show_selected)
         self._sync()
+        self._dress(anew=True)
         self._show_selected()
 
     def display(self, listing: Listing) -> None:
@@ -112,13 +113,17 @@ class SheetView(QWidget):
 
     def _show(self, listing: Listing) -> None:
         anew, at = not self.model.continues(listing), self.table.currentIndex()
-        row, across = at.row(), at.column()
+        row, across, read = at.row(), at.column(), len(self.model.listing.read.lines)
         if anew:
             self._decimal = ""
             self.table.cancel()
         self.model.show(listing)
         self._dress(anew)
-        if not anew and row >= 0 and not self.table.currentIndex().isValid():
+        if anew or row < 0:
+            return
+        if listing.editable and row >= read and (arrived := len(listing.read.lines) - read):
+            self.table.push_down(arrived)  # or the next entry would overwrite a row that has just come
+        elif not self.table.currentIndex().isValid():
             self.table.go_to(row, across)
 
     def _dress(self, anew: bool) -> None:
