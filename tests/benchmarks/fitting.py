@@ -50,6 +50,14 @@ CASES = [
     file_by_cli("long.csv"),
     file_by_cli("wide.csv"),
     Case(
+        "CLI: fit 50 small files",
+        command("fit" + " small.csv" * 50),
+        ("one of them", command("fit small.csv")),
+        (ratio(1 / 3),),
+        written("small.csv"),
+    ),
+    Case("CLI: fit --report as PDF", command("fit small.csv --report out.pdf"), needs=written("small.csv")),
+    Case(
         "CLI, tenfold: fit 200MB.csv",
         command("fit 200MB.csv"),
         ("a tenth of it", command("fit 20MB.csv")),

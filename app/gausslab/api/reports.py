@@ -54,7 +54,7 @@ def _scenarios(table: object, settings: dict[str, Any]) -> tuple[Scenario, dict[
     """That of all the columns, and those of the columns that have settings of their own."""
     data = table_of_frame(table) if is_pandas(table) else table
     if not isinstance(data, Table):
-        raise InputError("The data must be a DataFrame, a Series, or a table as read_table gives.")
+        raise InputError("The data must be a table, as read_table gives, or a DataFrame or Series.")
     refuse_others(settings, [name for name in reports.READS if name != "data"])
     columns, own = settings.pop("columns", None), _by_column(settings)
     scenario = Scenario().but(data=data, columns=columns or fittable(data)[:1], **settings)

@@ -157,11 +157,14 @@ def _are_counts(column: Column) -> bool:
 
 
 def are_shares(table: Table, name: str) -> bool:
-    """Whether a column that weights the rows says so by percentages, masses or the like."""
+    """Whether a column that weights the rows says so by percentages, masses or the like.
+
+    A few fractions among whole numbers are taken for typing errors.
+    """
     entry = table.named[name]
     if not isinstance(entry, Column):
         return False
-    if "%" in f"{name}{entry.unit}" or (entry.values % 1 > 0).mean() > 0.25:  # a few would be typing errors
+    if "%" in f"{name}{entry.unit}" or (entry.values % 1 > 0).sum() > max(len(table.lines) / 4, 1):
         return True
     return _may_be_shares(entry) and not is_frequency(name)
 

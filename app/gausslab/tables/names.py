@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from gausslab.tables.table import Column, Labels
 
@@ -46,6 +47,7 @@ is_result = _names(r"(?:.* )?(?:results?|values?|mean|concentration)(?: .*)?")
 COVERAGE = re.compile(r"\bk ?= ?([1-9](?:[.,]\d+)?)")
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """A name's words, in lower case and without its unit."""
     name = re.sub(r"^u\((.+?)\)", r"u \1", name)

@@ -31,6 +31,10 @@ def _scatter(frame: Frame) -> Drawing:
     drawing.warning = (
         f"{fit.note} Shrinkage (OAS) stays regular." if fit.rank < truth.dim and _shrinks(frame) else fit.note
     )
+    if truth.assumed and frame.scenario.model == "lognormal":
+        drawing.warning = (
+            f"Columns are fitted together as they are, not as logarithms. {drawing.warning}".strip()
+        )
     if not truth.assumed:
         ellipses.true_ellipse(drawing, truth, share)
     half = principal_axes(ml) * radius(share)

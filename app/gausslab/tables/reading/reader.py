@@ -33,7 +33,7 @@ _FOREIGN: dict[bytes | tuple[bytes, ...], str] = {
 _MARKUP = {
     re.compile(r'(?:\[\s*)*\{\s*"|\[\s*\n\s*\[\s*\n'): "a JSON file",
     re.compile(r"<(?:!doctype html|html|table)", re.I): "a web page",
-    re.compile(r"<\?xml|(?s:<[A-Za-z!].*(?:</[\w:.-]+|/)>\Z)"): "an XML file",
+    re.compile(r"(?s)<\?xml|<!--|<([A-Za-z][\w:.-]*)[\s>].*(?:</\1|/)>\Z"): "an XML file",
 }
 
 
