@@ -45,7 +45,8 @@ def row_menu(board: Board, session: Session, row: int, at: QPoint) -> None:
     names = [*dict.fromkeys([scenario.columns[0], *listing.table.named])]
     numeric = [name for name in names if listing.is_numeric(name)]
     for name in [*numeric[:12], *[name for name in names if name not in numeric][:6]]:
-        menu.addAction(menu_text(f"{name}: {listing.cell(row, name).text or 'missing'}"))
+        cell = listing.cell(row, name).text or "missing"
+        menu.addAction(menu_text(f"{name}: {cell.replace('-', '−') if name in numeric else cell}"))
     menu.addSeparator()
     menu.addAction("Give a reason…" if excluded else "Exclude it with a reason…", with_reason)
     if scenario.view != "data-sheet":
