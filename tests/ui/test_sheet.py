@@ -213,6 +213,7 @@ def test_a_cell_or_a_row_is_excluded_and_restored(app, rods):
     rods.on_cell(2, 1, "Exclude this cell", "slipped")
     assert_fits(rods.fit, np.delete(MASS, 2))
     assert (app.window.board.cards[0].number.detail, rods.column(1)[2]) == ("0 missing · 1 excluded", "80")
+    assert app.mark(1, "Excluded").x.tolist() == [80]
     rods.on_cell(0, 1, "Exclude this row", "warm-up")
     rods.on_heading(2, "Fit this column")
     assert_fits(rods.fit, LENGTH[1:])

@@ -18,11 +18,15 @@ from gausslab.pages.data.shared import (
     column_numbers,
     facts,
     value_in,
+    values_in,
     with_unit,
 )
 from gausslab.pages.drawing import Axis, Drawing, Grip, Style, spanning, up_to
 from gausslab.pages.marks import CORRECTED, DATA, GUIDE, ML, TRUTH, wash
 from gausslab.pages.page import Page, Panel, row, stack
+from gausslab.scenario.scenario import MAX_POINTS
+from gausslab.scenario.sheet import as_read
+from gausslab.tables.editing import place_of
 
 
 def _value_axis(distribution: Distribution, *cover: float) -> Axis:
@@ -55,6 +59,14 @@ def histogram(frame: Frame) -> Drawing:
     if (excluded := distribution.excluded_rows) is not None and distribution.excluded_values is not None:
         grip = Grip(row=lambda index: int(excluded[index]))
         drawing.dots("Excluded", distribution.excluded_values, 0, EXCLUDED, grip=grip, pinned=True)
+    cells = [
+        place_of(as_read(scenario), key)
+        for key, name in scenario.excluded_cells
+        if name == scenario.columns[0]
+    ]
+    if cells := cells[:MAX_POINTS]:
+        places, grip = values_in(frame, cells) - distribution.origin, Grip(row=cells.__getitem__)
+        drawing.dots("Excluded", places, 0, EXCLUDED, grip=grip, pinned=True, legend=excluded is None)
     style = marks.point_style(max(fit.n, 41))
     drawing.dots("Value", distribution.ordered, 0, style, grip=Grip(row=distribution.row_of), legend=False)
     return drawing

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
+from gausslab.core.arrays import Array
 from gausslab.core.checks.significance import p_text
 from gausslab.core.intervals import Interval
 from gausslab.digits import NONE, number, percent, span
@@ -13,7 +16,9 @@ from gausslab.pages.content import KeyNumber, Note, Offer, Shown, Words
 from gausslab.pages.data.changes import excluded_cells_among_missing
 from gausslab.pages.marks import DATA, DATA_CONTROLS
 from gausslab.pages.page import Button, Panel
-from gausslab.scenario.sheet import with_restored, without_places
+from gausslab.scenario.sheet import as_read, original_text, originals, with_restored, without_places
+from gausslab.tables.cells import read_cell
+from gausslab.tables.editing import key_of
 from gausslab.tables.table import Column
 
 EXCLUDED = DATA.but(colour="bad", symbol="x", size=8, opacity=0.7)
@@ -49,16 +54,21 @@ def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
+def values_in(frame: Frame, rows: Iterable[int]) -> Array:
+    """Where rows of the table lie on the fitted column's axis, even if excluded. A bound lies at its limit."""
+    scenario, name = frame.scenario, frame.scenario.columns[0]
+    read, before, values = as_read(scenario), originals(scenario).get(name), []
+    typed = {key: text for key, column, text in scenario.cells if column == name}
+    numeric = isinstance(scenario.table.named[name], Column)
+    for key in (key_of(read, row) for row in rows):
+        low, high, _ = read_cell(typed.get(key, original_text(before, key)) if numeric else "")
+        values.append(low if math.isfinite(low) else high)
+    with np.errstate(all="ignore"):
+        return np.log(values) if scenario.model == "lognormal" else np.array(values)
+
+
 def value_in(frame: Frame, row: int) -> float:
-    """Where a row of the table lies on the fitted column's axis. A bound lies at its limit."""
-    entry = frame.scenario.table.named[frame.scenario.columns[0]]
-    if not isinstance(entry, Column) or row >= len(entry.observations):
-        return math.nan
-    low, high = float(entry.observations.low[row]), float(entry.observations.upper[row])
-    value = low if math.isfinite(low) else high
-    if frame.scenario.model == "lognormal":
-        return math.log(value) if value > 0 else math.nan
-    return value
+    return float(values_in(frame, [row])[0])
 
 
 def leading_number(report: ColumnReport, level: float) -> KeyNumber:
