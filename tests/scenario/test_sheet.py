@@ -13,7 +13,9 @@ from gausslab import InputError, read_table
 from gausslab.assets import resource
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.data.changes import changes
+from gausslab.pages.data.listing import Listing, Sheet
 from gausslab.pages.edits import with_table
+from gausslab.pages.spreadsheet import as_text, rows_of
 from gausslab.scenario import sheet
 from gausslab.scenario.rereading import carried_over
 from gausslab.scenario.sheet import ROW
@@ -141,6 +143,20 @@ def test_an_edit_in_a_list_stays_on_its_own_value():
     assert fitted(carried_over(old, opened(text, separator="list", first_row=4), True)) == [4.5, 0, 6.5, 8.5]
     as_table = carried_over(old, opened(text, separator="space", header=0), True)
     assert (as_table.cells, as_table.excluded) == ((), ())
+
+
+def test_an_edit_does_not_land_on_another_column_that_has_taken_its_name():
+    other = opened(TEXT.replace(b"site,x,y", b"site,x,mass"))
+    assert carried_over(worked(), other, same_lines=True).cells == ()
+
+
+def test_the_sheet_is_exported_with_its_edits_unless_it_is_too_long():
+    text = as_text(
+        rows_of(Sheet.of(Listing(sheet.with_cells(opened(), {(2, "x"): "-3", (0, "site"): "=1"}))))
+    )
+    assert text.splitlines()[:4] == ["line,site,x,y", "2,'=1,1.5,10.5", "3,B,2.5,20.5", "4,A,-3,30.5"]
+    with pytest.raises(InputError, match="500,000 cells"):
+        rows_of(Sheet.of(Listing.of_values(np.zeros(500_001))))
 
 
 def test_a_new_name_takes_every_setting_with_it():

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gausslab.errors import InputError
 from gausslab.pages.content import Cell, Content, Grid, Measured, Shown
 from gausslab.pages.drawing import Drawing
 
 Row = Sequence[str | float]
-_MOST_CELLS = 5_000_000
 _EXTRA = {"band": "upper edge", "bars": "bar width"}
 
 
@@ -24,10 +22,6 @@ def rows_of(content: Content) -> list[Row]:
 
 def grid_rows(grid: Grid) -> list[Row]:
     """A column of measured values becomes two: the values, and their standard errors."""
-    if len(grid.rows) * len(grid.header) > _MOST_CELLS:
-        raise InputError(
-            f"Up to {_MOST_CELLS:,} cells can be copied or exported. A saved scenario holds all."
-        )
     grid = Grid(grid.header, list(grid.rows))  # a sheet makes its rows anew at each reading
     paired = [any(isinstance(row[index], Measured) for row in grid.rows) for index in range(len(grid.header))]
 

@@ -44,7 +44,10 @@ def _with_the_sheet(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenari
     # The same name may stand for another column once the lines are split in another way.
     split_alike = before.options.separator == after.options.separator or is_alike(before, after)
     was, now = old.table.named, scenario.table.named
-    names = {name for name in was if type(was[name]) is type(now.get(name))}
+    read_as = [
+        {name: entry.name for name, entry in sheet.originals(each).items()} for each in (old, scenario)
+    ]
+    names = {n for n in was if type(was[n]) is type(now.get(n)) and read_as[0].get(n) == read_as[1].get(n)}
     scenario = scenario.but(units=[(name, unit) for name, unit in old.units if name in names])
     if same_lines:
         editable = names if split_alike else names & dict(old.added).keys()

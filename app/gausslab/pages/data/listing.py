@@ -1,6 +1,6 @@
 """The rows of a table or of a simulated sample, turned into text only as they are asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gausslab.core.arrays import Integers
 from gausslab.core.observations import Observations
+from gausslab.errors import InputError
 from gausslab.pages.content import Cell, Grid, Shown
 from gausslab.pages.data.shared import with_unit
 from gausslab.scenario.scenario import Scenario
@@ -20,6 +21,7 @@ from gausslab.tables.editing import key_of, names_of
 from gausslab.tables.table import Column, Labels, Table
 
 ROLES = {"uncertainty": "uncertainty", "count": "count", "qualifier": "qualifier", "upper_end": "upper end"}
+_EXPORTED = 500_000  # cells
 
 
 class Listed(NamedTuple):
@@ -48,6 +50,14 @@ class Listing(Sequence[Sequence[Cell]]):
 
     def __len__(self) -> int:
         return len(self.table.lines)
+
+    def __iter__(self) -> Iterator[Sequence[Cell]]:
+        """Only an export reads every row, and a long one would stall the window."""
+        if len(self) * len(self.names) > _EXPORTED:
+            raise InputError(
+                f"Up to {_EXPORTED:,} cells can be copied or exported. A saved scenario holds all."
+            )
+        return (self[place] for place in range(len(self)))
 
     def __getitem__(self, place: Any) -> Any:
         chosen = range(len(self))[place]

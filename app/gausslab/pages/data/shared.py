@@ -55,7 +55,7 @@ def with_unit(name: str, unit: str) -> str:
 
 
 def values_in(frame: Frame, rows: Iterable[int]) -> Array:
-    """Where rows of the table lie on the fitted column's axis, even if excluded. A bound lies at its limit."""
+    """Where rows lie on the fitted column's axis, even if excluded. A bound lies at its limit."""
     scenario, name = frame.scenario, frame.scenario.columns[0]
     read, before, values = as_read(scenario), originals(scenario).get(name), []
     typed = {key: text for key, column, text in scenario.cells if column == name}
