@@ -54,6 +54,8 @@ def _fit(frame: Frame) -> Drawing:
         return histogram(frame)
     sample = frame[SAMPLE]
     fit, points = sample.fit, sample.points
+    if fit.degenerate:
+        raise InputError("It takes two different values to fit a spread.")
     across = Axis(
         "x", spanning(points, fit.mean + 3 * fit.sd_ml * np.array([-1, 1])), origin=sample.truth.origin
     )
