@@ -44,12 +44,20 @@ _FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", 
     help="A number that stands for a gap; repeat it for more. none keeps codes such as -999.",
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each file and column, with every digit.")
+@click.option("--follow", is_flag=True, help="Print a line whenever rows are added, until a pipe ends.")
 @as_json
-def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, **options: Any) -> None:
+def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, follow: bool, **options: Any) -> None:
     """Fit a Gaussian to each numeric column of each FILE (- for standard input)."""
     if as_json and as_csv:
         raise InputError("Choose --json or --csv, not both.")
     reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
+    if follow:
+        from gausslab.cli.follow import print_updates
+
+        if len(files) > 1 or as_csv:
+            raise InputError("--follow takes one file, and prints text or --json.")
+        print_updates(files[0], reading, given(options), _document if as_json else None)
+        return
     if len(files) == 1 and not as_csv:
         table, result = _fitted(files[0], reading, options)
         if as_json:

@@ -21,7 +21,9 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.commands and (Path(args[0]).suffix or Path(args[0]).exists()):
+        if args[0] not in self.commands and (
+            args[0] == "-" or Path(args[0]).suffix or Path(args[0]).exists()
+        ):
             return "window", window, args
         return super().resolve_command(ctx, args)
 
@@ -38,18 +40,25 @@ def gausslab(context: click.Context) -> None:
     """Explore maximum-likelihood estimation of the Gaussian.
 
     With no command it opens the window, on FILE if given: data, a scenario or a lesson. Counts accept 1e8.
+    FILE --follow takes in rows as they are added, and so does - for standard input.
     """
     if context.invoked_subcommand is None:
         context.invoke(window)
 
 
 @click.command()
-@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def window(file: Path | None = None) -> None:
+@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@click.option("--follow", is_flag=True, help="Take in rows as they are added to FILE.")
+def window(file: str | None = None, follow: bool = False) -> None:
     """Open the window."""
+    from gausslab.tables.reading.live.sources import source_at
     from gausslab.ui.shell.start import run_window
 
-    run_window(file)
+    path = Path(file).absolute() if file and file != "-" else None
+    if file == "-" or (path and follow):
+        run_window(None, source_at(path))
+    else:
+        run_window(path)
 
 
 @gausslab.command()

@@ -38,7 +38,9 @@ class Document:
     def save_path(self) -> Path | None:
         """Where Save writes unasked. A file may hold the only copy of its data, so not over other data."""
         stored = self.history.current.home.stored
-        same_data = stored and (stored.table is None or stored.table == _ref(self.scenario.data))
+        same_data = stored and (
+            stored.table is None or (stored.grown or stored.table) == _ref(self.scenario.data)
+        )
         return self.path if same_data else None
 
     @property
@@ -86,6 +88,41 @@ class Document:
         """Undo stops here: one press too many would otherwise end the only copy."""
         self.begin(scenario, discarded)
         self.history = History(self.history.current)
+
+    def latest_with(self, table: Table) -> Scenario | None:
+        """The nearest scenario with these data, if Undo, Redo or a question on closing can reach any."""
+        steps = self.history.steps
+        held = (*(step.scenario for step in steps), *(work.scenario for work in steps[0].aside))
+        return next((scenario for scenario in held if scenario.data is table), None)
+
+    def grow(self, old: Table, new: Table, revise: Callable[[Scenario], Scenario | None]) -> None:
+        """Rows have arrived. Every step gets them, so that they are no step and Undo loses none.
+
+        `revise` gives a scenario of `old` with `new` in its place, or None if it has to stay as it is.
+        """
+        later = ref(new)
+
+        def work_with(work: Work) -> Work:
+            if work.scenario.data is not old or (scenario := revise(work.scenario)) is None:
+                return work
+            names = {piece.name for piece in work.pieces}
+            return Work(scenario, tuple(p for p in self._pieces(scenario) if p.name in names), work.earlier)
+
+        def step_with(step: Step) -> Step:
+            scenario = revise(step.scenario) if step.scenario.data is old else None
+            return Step(scenario or step.scenario, step.home, tuple(map(work_with, step.aside)))
+
+        def stored_with(stored: Stored) -> Stored:
+            """Saved exclusions stay saved. The table itself does not, since the file lacks its new rows."""
+            if (stored.grown or stored.table) != ref(old):
+                return stored
+            pieces = (p._replace(table=later) if p.table and p.name != "data" else p for p in stored.pieces)
+            return replace(stored, pieces=tuple(pieces), grown=later)
+
+        self.history.revise(step_with)
+        self._files = {path: stored_with(stored) for path, stored in self._files.items()}
+        for home in {step.home for step in self.history.steps}:
+            home.stored = home.stored and stored_with(home.stored)
 
     def note_file(self, scenario: Scenario, path: Path, seen: Stamp | None) -> Stored:
         """Records that the file held this scenario while it had the stamp `seen`."""

@@ -1,6 +1,7 @@
 """Undo and redo, as a list of steps."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from weakref import ref
@@ -22,6 +23,7 @@ class Stored:
     stamp: Stamp | None
     pieces: tuple[Piece, ...]
     table: ref[Table] | None
+    grown: ref[Table] | None = None  # what that table has become, as its source was followed
 
     @property
     def intact(self) -> bool:
@@ -67,6 +69,17 @@ class History:
             ):
                 self.past.popleft()
         self.current = step
+
+    @property
+    def steps(self) -> list[Step]:
+        """The current one, then those that Undo reaches, then those that Redo does."""
+        return [self.current, *reversed(self.past), *reversed(self.future)]
+
+    def revise(self, revised: Callable[[Step], Step]) -> None:
+        """Changes every step, and makes none."""
+        self.current = revised(self.current)
+        self.past = deque(map(revised, self.past), _STEPS)
+        self.future = list(map(revised, self.future))
 
     def retract(self, gesture: object) -> bool:
         """Takes back the last step as if it had never been, if this gesture made it."""

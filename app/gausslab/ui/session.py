@@ -1,6 +1,7 @@
 """The window's state: the document and the latest frame. Every change passes through here."""
 
 import math
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -19,6 +20,8 @@ from gausslab.tables.table import Table
 from gausslab.ui.plots.canvas import Hold
 from gausslab.ui.worker import Command, Worker
 
+_UNDISTURBED = 5  # seconds for which the results before new rows stay, rather than show a run from its start
+
 
 class Session(QObject):
     changed = Signal()  # the scenario
@@ -34,6 +37,7 @@ class Session(QObject):
         self.with_data = scenario  # the latest scenario that had data, to come back to
         self._gesture: object = None
         self._served = 0
+        self._arrival, self._arrived = 0, 0.0  # which command brought the latest rows, and when
         self._repeated: Callable[[Frame], Edit | None] | None = None
         self._repeater = QTimer(self, interval=160)
         self._repeater.timeout.connect(self._repeat)
@@ -67,6 +71,11 @@ class Session(QObject):
     def current(self) -> bool:
         """Whether the frame reflects everything that has been asked for."""
         return self._served == self._worker.sent
+
+    @property
+    def arriving(self) -> bool:
+        """Whether the last change was the arrival of rows, and so none of the user's."""
+        return self._arrival == self._worker.sent
 
     @property
     def settled(self) -> bool:
@@ -114,6 +123,15 @@ class Session(QObject):
     ) -> None:
         """Shows a scenario with its clocks at these positions, and the others at their end."""
         self.change(scenario, lambda scheduler: scheduler.seek(playing, positions_from(positions)))
+
+    def grow(self, old: Table, new: Table, revise: Callable[[Scenario], Scenario | None]) -> None:
+        """As `Document.grow`. Unless it is paused, the page goes straight to the last row."""
+        self.document.grow(old, new, revise)
+        if self.with_data.data is old:
+            self.with_data = revise(self.with_data) or self.with_data
+        if self.scenario.data is new:
+            self._arrival, self._arrived = self._worker.sent + 1, time.monotonic()
+            self._show(*([Scheduler.finish] if self.frame and self.frame.playing else []))
 
     def paused_at(self) -> dict[str, int] | None:
         if self.frame is None or self.frame.playing:
@@ -189,6 +207,8 @@ class Session(QObject):
         self.changed.emit()
 
     def _on_frame(self, frame: Frame, served: int) -> None:
+        if served == self._arrival and frame.busy and time.monotonic() - self._arrived < _UNDISTURBED:
+            return
         known = self.frame.faults if self.frame else []
         self.frame, self._served = frame, served
         for fault in frame.faults:

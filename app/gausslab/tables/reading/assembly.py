@@ -29,7 +29,7 @@ Rows = slice | NDArray[np.bool_]
 def assemble(
     grid: Grid, layout: Layout, marks: Sequence[str | None], name: str, options: ReadOptions
 ) -> Table:
-    """Uses up the grid. The table's options hold the header and the rows as they were understood."""
+    """Uses up the grid, unless it is lent. The table's options hold the header and the rows as understood."""
     judgement = judge_rows(grid, layout, marks, options)
     verdicts = judgement.verdicts
     kept = verdicts == 0
@@ -50,7 +50,9 @@ def assemble(
             continue
         values = grid.values(index) if grid.has_values[index] else None
         limits = stated_limits(_specified(grid, layout, judgement.specifications, index))
-        if values is not None:
+        if values is not None and grid.is_lent:
+            values = values[rows]
+        elif values is not None:
             values[:count] = values[rows]  # in place, so that the numbers are held once
             values = values[:count]
         codes = grid.codes(index)
@@ -59,6 +61,10 @@ def assemble(
         details = grid.details(index)
         details = None if details is None else details[rows]
         if values is not None and index not in grid.dropped and _is_numeric(values, codes, texts):
+            if grid.is_lent and not (codes is None and details is None):  # what follows writes to them
+                values = values.copy()
+                codes = None if codes is None else codes.copy()
+                details = None if details is None else details.copy()
             if codes is not None and index in layout.spelling.labels:
                 details = _read_labels(values, codes, texts, details)
             if codes is not None:
@@ -67,7 +73,8 @@ def assemble(
                 _apply_mark(details["second"], details["code"].astype(np.int32), marks[index], lines, options)
             seen, unit = _observations(values, codes, texts, details)
             omissions += _cells_left_out(title, seen.low, codes, texts, lines)
-            omissions += _remove_codes(title, seen, lines, options.missing_code)
+            seen, coded = _without_codes(title, seen, lines, options.missing_code)
+            omissions += coded
             if not (np.isnan(seen.low[0]) and seen.missing.all()):
                 columns.append(
                     Column(title, seen, units[index] or layout.spelling.units.get(index, unit), limits)
@@ -122,18 +129,19 @@ def _specified(
         yield label, grid.text(column, row) or float(grid.values(column)[row])
 
 
-def _remove_codes(
+def _without_codes(
     title: str, seen: Observations, lines: NDArray[np.int32], option: str | None
-) -> Iterator[Omission]:
+) -> tuple[Observations, list[Omission]]:
     exact = seen.low if seen.high is None else np.where(seen.low == seen.high, seen.low, np.nan)
     codes = codes_among(exact, option)
-    if codes and (coded := np.isin(exact, codes)).any():
-        yield _omission(
-            CODE_REASON, lines[coded], title, [f"{code:.15g}" for code in np.unique(exact[coded])]
-        )
-        seen.low[coded] = np.nan
-        if seen.high is not None:
-            seen.high[coded] = np.nan
+    if not (codes and (coded := np.isin(exact, codes)).any()):
+        return seen, []
+    examples = [f"{code:.15g}" for code in np.unique(exact[coded])]
+    high = None if seen.high is None else np.where(coded, np.nan, seen.high)
+    return (
+        replace(seen, low=np.where(coded, np.nan, seen.low), high=high),
+        [_omission(CODE_REASON, lines[coded], title, examples)],
+    )
 
 
 def _is_numeric(values: NDArray[np.float64], codes: NDArray[np.int32] | None, texts: list[str]) -> bool:

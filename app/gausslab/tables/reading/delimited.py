@@ -4,7 +4,9 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
+from gausslab.core.progress import unwatched
 from gausslab.errors import InputError
 from gausslab.tables.reading.assembly import assemble
 from gausslab.tables.reading.blocks import Block, Plan, block_of
@@ -15,9 +17,9 @@ from gausslab.tables.reading.layout.layout import Layout, require
 from gausslab.tables.reading.layout.rows import columns_in
 from gausslab.tables.reading.layout.separator import Stretch, lay_out_text
 from gausslab.tables.reading.lists import is_list, list_cells
-from gausslab.tables.reading.logs import log_pattern, log_records
+from gausslab.tables.reading.logs import Log, log_pattern
 from gausslab.tables.reading.numerals import Form
-from gausslab.tables.reading.records import Progress, read_named, read_transposed
+from gausslab.tables.reading.records import LogRows, Progress, read_named, read_transposed
 from gausslab.tables.reading.splitting import Dialect
 from gausslab.tables.reading.text import Text
 from gausslab.tables.reading.transposing import is_transposed
@@ -30,28 +32,56 @@ _SAMPLE_BYTES_PER_LINE = 500  # of a wide table, fewer lines are enough
 _OPEN_CELLS = 200_000  # after so many cells like 1,234 and no other kind, the user is asked
 
 
-def read_text(text: Text, name: str, options: ReadOptions, progress: Callable[[float], None]) -> Table:
-    table = _read_any_shape(text, name, options, progress)
-    return replace(
-        table, options=replace(table.options, encoding=text.encoding), omissions=table.omissions + _torn(text)
-    )
+class Rows(Protocol):
+    """Rows that have been read, and not yet judged."""
+
+    settled: bool  # further lines cannot change how the first ones are laid out
+
+    @property
+    def lines(self) -> int:
+        """How many lines of the file have been read."""
+
+    def add(self, text: Text) -> bool:
+        """Takes the lines that follow. False if they show that the whole file has to be read again."""
+
+    def table(self, last: bool) -> Table:
+        """The `last` table uses up the rows, and so saves memory."""
 
 
-def _read_any_shape(text: Text, name: str, options: ReadOptions, progress: Progress) -> Table:
+def read_text(text: Text, name: str, options: ReadOptions, progress: Progress) -> Table:
+    read = read_any_shape(text, name, options, progress)
+    table = read if isinstance(read, Table) else read.table(last=True)
+    return as_encoded(table, text.encoding, text.torn_lines())
+
+
+def as_encoded(table: Table, encoding: str, torn: list[int]) -> Table:
+    """With what was learnt of the bytes: their encoding, and the lines that zero bytes cut short."""
+    omissions = table.omissions
+    if torn:
+        omissions += (Omission("a part cut short by zero bytes", len(torn), tuple(torn[:100]), "the file"),)
+    return replace(table, options=replace(table.options, encoding=encoding), omissions=omissions)
+
+
+def read_any_shape(text: Text, name: str, options: ReadOptions, progress: Progress) -> Table | Rows:
+    """A finished table if a line is no row of it, as in a list or a transposed table."""
     lines, complete = first_lines(text, _SAMPLE_LINES[0])
     free = options.separator is None and options.header is None and options.transpose is None
     if options.separator == FREE_LIST or (free and is_list(lines, complete)):
         title, rows = list_cells(list(_every_line(text, progress)))
         if cells := [[cell] for row in rows for cell in row]:
             options = replace(options, separator=FREE_LIST)
-            return read_named(list(enumerate(cells, 1)), [tidy(title)], [], name, options, progress)
+            return read_named(list(enumerate(cells, 1)), [tidy(title)], name, options, progress)
         raise InputError(f"No numbers were found in {name}.")
     if free and (pattern := log_pattern(lines)):
-        return read_named(*log_records(_every_line(text, progress), pattern), name, options, progress)
+        log = Log(pattern)
+        log.add(_every_line(text, progress))
+        logged = LogRows(log, name, options, progress)
+        logged.settled &= not complete
+        return logged
     surveyed = (
         ReadOptions(separator=options.separator, decimal=options.decimal) if options.transpose else options
     )
-    layout, line_bytes = _survey(text, name, surveyed, progress)
+    layout, line_bytes, complete = _survey(text, name, surveyed, progress)
     if layout and layout.dialect and is_transposed(layout, options):
         dialect = Dialect(layout.dialect.separator)
         records = (
@@ -60,7 +90,9 @@ def _read_any_shape(text: Text, name: str, options: ReadOptions, progress: Progr
             for record in dialect.split([cells], line)
         )
         return read_transposed(records, name, replace(options, separator=dialect.separator), progress)
-    return _read_rows(text, require(layout, name, options), line_bytes, name, options, progress)
+    delimited = _DelimitedRows(text, require(layout, name, options), line_bytes, name, options, progress)
+    delimited.settled &= not complete
+    return delimited
 
 
 def _every_line(text: Text, progress: Progress) -> Iterator[str]:
@@ -69,49 +101,69 @@ def _every_line(text: Text, progress: Progress) -> Iterator[str]:
         yield from (line.decode() for line in piece.splitlines())
 
 
-def _torn(text: Text) -> tuple[Omission, ...]:
-    lines = text.torn_lines()
-    return (
-        (Omission("a part cut short by zero bytes", len(lines), tuple(lines[:100]), "the file"),)
-        if lines
-        else ()
-    )
+class _DelimitedRows:
+    def __init__(
+        self,
+        text: Text,
+        layout: Layout,
+        line_bytes: float,
+        name: str,
+        options: ReadOptions,
+        progress: Progress,
+    ) -> None:
+        self._layout, self._name, self._options = layout, name, options
+        self._separator = separator = layout.separator or ","
+        self._plan = Plan(layout.width, layout.spelling, options.decimal, spaced=separator == " ")
+        self._sampled = sampled = block_of([(0, row.cells) for row in layout.data], 0, self._plan).forms
+        self._guess = "." if separator == "," else options.decimal or table_mark(sampled, separator)
+        # pandas reads 1.234 by the guessed mark. A column that has the other is read again, as text.
+        self._careful = {column for column, mark in enumerate(self._marks(sampled)) if mark != self._guess}
+        while True:
+            self._grid = Grid(layout.width, layout.heading.first_row, int(text.size / line_bytes * 1.2) + 16)
+            self.settled = self._read(text, layout.heading.first_row, progress)
+            if not (misread := self._misread()):
+                break
+            self._careful |= misread
+            del self._grid
 
+    @property
+    def lines(self) -> int:
+        return self._grid.next_line - 1
 
-def _read_rows(
-    text: Text, layout: Layout, line_bytes: float, name: str, options: ReadOptions, progress: Progress
-) -> Table:
-    dialect = layout.dialect or Dialect(",")
-    separator = dialect.separator
-    plan = Plan(layout.width, layout.spelling, options.decimal, spaced=separator == " ")
-    sampled = block_of([(0, row.cells) for row in layout.data], 0, plan).forms
-    guess = "." if separator == "," else options.decimal or table_mark(sampled, separator)
+    def add(self, text: Text) -> bool:
+        return self._read(text, 1, unwatched) and not self._misread()
 
-    def marks_for(forms: Forms) -> list[str | None]:
-        return [options.decimal] * layout.width if options.decimal else column_marks(forms, separator)
+    def table(self, last: bool) -> Table:
+        forms, options = self._forms(), self._options
+        grid = self._grid if last else self._grid.lent()
+        table = assemble(grid, self._layout, self._marks(forms), self._name, options)
+        total = forms.sum(axis=0)
+        mixed = total[Form.POINT] and total[Form.COMMA]
+        decimal = options.decimal or (None if mixed else table_mark(forms, self._separator))
+        return replace(table, options=replace(table.options, separator=self._separator, decimal=decimal))
 
-    # pandas reads 1.234 by the guessed mark. A column that proves to have the other is read again, as text.
-    careful = {column for column, mark in enumerate(marks_for(sampled)) if mark != guess}
-    while True:
-        grid = Grid(layout.width, layout.heading.first_row, int(text.size / line_bytes * 1.2) + 16)
-        with closing(_blocks(text, layout, dialect, guess, careful, plan, grid)) as blocks:
+    def _read(self, text: Text, first_line: int, progress: Progress) -> bool:
+        """False if it stops short, since only the user can tell the decimal mark."""
+        grid = self._grid
+        blocks = _blocks(text, first_line, self._layout, self._guess, self._careful, self._plan, grid)
+        with closing(blocks):
             for block in blocks:
-                grid.add(block, options.last_row)
+                grid.add(block, self._options.last_row)
                 progress(text.file.tell() / text.size)
-                if _is_hopeless(grid.forms) and None in marks_for(grid.forms + sampled):
-                    break
-        forms = grid.forms + sampled if grid.unexamined else grid.forms
-        marks = marks_for(forms)
-        misread = {column for column in grid.unexamined - careful if marks[column] != guess}
-        if not misread:
-            break
-        careful |= misread
-        del grid
-    table = assemble(grid, layout, marks, name, options)
-    total = forms.sum(axis=0)
-    mixed = total[Form.POINT] and total[Form.COMMA]
-    decimal = options.decimal or (None if mixed else table_mark(forms, separator))
-    return replace(table, options=replace(table.options, separator=separator, decimal=decimal))
+                if _is_hopeless(grid.forms) and None in self._marks(grid.forms + self._sampled):
+                    return False
+        return True
+
+    def _forms(self) -> Forms:
+        return self._grid.forms + self._sampled if self._grid.unexamined else self._grid.forms
+
+    def _marks(self, forms: Forms) -> list[str | None]:
+        given = self._options.decimal
+        return [given] * self._layout.width if given else column_marks(forms, self._separator)
+
+    def _misread(self) -> set[int]:
+        marks = self._marks(self._forms())
+        return {column for column in self._grid.unexamined - self._careful if marks[column] != self._guess}
 
 
 def first_lines(text: Text, count: int, first_line: int = 1) -> tuple[list[str], bool]:
@@ -129,8 +181,11 @@ def first_lines(text: Text, count: int, first_line: int = 1) -> tuple[list[str],
 
 def _survey(
     text: Text, name: str, options: ReadOptions, progress: Callable[[float], None]
-) -> tuple[Layout | None, float]:
-    """The layout and the usual length of a row, from a sample that grows until a table fills its end."""
+) -> tuple[Layout | None, float, bool]:
+    """The layout, the usual length of a row, and whether the sample took in the file's end.
+
+    The sample grows until a table fills its end.
+    """
     start = options.header or options.first_row or 1
     for count in _SAMPLE_LINES:
         progress(0.0)
@@ -153,7 +208,7 @@ def _survey(
             "If one starts later, give its line (--first-row)."
         )
     tail = lines[len(lines) // 2 :]
-    return layout, sum(map(len, tail)) / max(len(tail), 1) + 1
+    return layout, sum(map(len, tail)) / max(len(tail), 1) + 1, complete
 
 
 def _fills_the_end(layout: Layout) -> bool:
@@ -183,11 +238,12 @@ def _pieces(text: Text, size: int, first_line: int, dialect: Dialect) -> Iterato
 
 
 def _blocks(
-    text: Text, layout: Layout, dialect: Dialect, decimal: str, careful: set[int], plan: Plan, grid: Grid
+    text: Text, first_line: int, layout: Layout, decimal: str, careful: set[int], plan: Plan, grid: Grid
 ) -> Generator[Block]:
+    dialect = layout.dialect or Dialect(",")
     pieces: Iterator[bytes]
     if text.size <= SMALL_BYTES:
-        pieces = _pieces(text, 1 << 16, layout.heading.first_row, dialect)
+        pieces = _pieces(text, 1 << 16, first_line, dialect)
         yield from (_by_cell(dialect, piece, plan) for piece in pieces)
         return
     from gausslab.tables.reading.bulk import Bulk
@@ -198,6 +254,6 @@ def _blocks(
         few = len({row.text(column) for row in data}) * 2 < len(data)
         dtypes[column] = "category" if few and column not in careful else "object"
     # Each piece costs pandas a little for every column, so a wide table takes larger pieces.
-    pieces = _pieces(text, PIECE_BYTES * (1 + layout.width // 500), layout.heading.first_row, dialect)
+    pieces = _pieces(text, PIECE_BYTES * (1 + layout.width // 500), first_line, dialect)
     bulk = Bulk(dialect, decimal, dtypes, partial(_by_cell, dialect))
     yield from bulk.blocks(pieces, lambda: replace(plan, dropped=grid.dropped))

@@ -1,5 +1,6 @@
 """Gathers blocks into whole columns, without holding the numbers twice."""
 
+from copy import copy
 from typing import TypeVar
 
 import numpy as np
@@ -26,6 +27,7 @@ class Grid:
         self.dropped: frozenset[int] = frozenset()  # columns of too many different texts, and few numbers
         self.crowded: set[int] = set()  # columns whose further texts all have the code of OTHER_TEXT
         self.has_values = np.zeros(width, np.bool_)
+        self.is_lent = False
         self._levels: dict[int, dict[str, int]] = {}
         self._texts: dict[int, list[str]] = {}
         self._codes: dict[int, NDArray[np.int32]] = {}
@@ -70,6 +72,12 @@ class Grid:
 
     def text(self, column: int, row: int) -> str:
         return self.texts(column)[max(self._codes[column][row], 0)] if column in self._codes else ""
+
+    def lent(self) -> "Grid":
+        """A view to assemble, while this grid goes on taking rows. Only its states may be written."""
+        view = copy(self)
+        view.is_lent, view._states = True, self.states.copy()
+        return view
 
     def add(self, block: Block, last_line: int | None) -> None:
         count = len(block.offsets)

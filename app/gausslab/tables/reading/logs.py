@@ -38,27 +38,50 @@ def log_pattern(lines: Sequence[str]) -> re.Pattern[str] | None:
     return _BARE if in_turn else None
 
 
-def log_records(lines: Iterable[str], pattern: re.Pattern[str]) -> tuple[list[Record], list[str], list[str]]:
-    """The rows, names and units. A row ends where one of its labels comes again, and has its first line."""
-    parsed = [_values_in(line, pattern) for line in lines]
-    counts = Counter(label for values in parsed for label, _, _ in values or ())
-    names = [label for label, count in counts.items() if count > 1]
-    places, units = {name: place for place, name in enumerate(names)}, [""] * len(names)
-    records: list[Record] = []
-    cells: list[str] = []
-    for line, values in enumerate(parsed, 1):
-        known = [(places[label], text, unit) for label, text, unit in values or () if label in places]
-        own = [place for place, _, _ in known if names[place] not in (_TIME, _LEAD)]
-        if not own:
-            records.append((line, () if values is None else ("text",)))
-            continue
-        if not cells or any(cells[place] for place in own):
-            cells = [""] * len(names)
-            records.append((line, cells))
-        for place, text, unit in known:
-            units[place] = units[place] or unit
-            cells[place] = cells[place] or (text if unit in ("", units[place]) else f"{text} {unit}")
-    return records, names, units
+class Log:
+    """Gathers lines into rows. A row ends where one of its labels comes again, and has its first line."""
+
+    def __init__(self, pattern: re.Pattern[str]) -> None:
+        self.names: list[str] = []
+        self.units: list[str] = []
+        self.records: list[Record] = []  # those not yet taken
+        self.lines = 0
+        self._pattern, self._counts = pattern, Counter[str]()
+        self._cells: list[str] = []  # of the latest row
+
+    def add(self, lines: Iterable[str]) -> bool:
+        """False if a label has become a column, so that the earlier lines have to be read again."""
+        parsed = [_values_in(line, self._pattern) for line in lines]
+        self._counts.update(label for values in parsed for label, _, _ in values or ())
+        names = [label for label, count in self._counts.items() if count > 1]
+        if not self.lines:
+            self.names, self.units = names, [""] * len(names)
+        elif names != self.names:
+            return False
+        places, units = {name: place for place, name in enumerate(names)}, self.units
+        for values in parsed:
+            self.lines += 1
+            known = [(places[label], text, unit) for label, text, unit in values or () if label in places]
+            own = [place for place, _, _ in known if names[place] not in (_TIME, _LEAD)]
+            if not own:
+                self.records.append((self.lines, () if values is None else ("text",)))
+                continue
+            if not self._cells or any(self._cells[place] for place in own):
+                self._cells = [""] * len(names)
+                self.records.append((self.lines, self._cells))
+            for place, text, unit in known:
+                units[place] = units[place] or unit
+                written = text if unit in ("", units[place]) else f"{text} {unit}"
+                self._cells[place] = self._cells[place] or written
+        return True
+
+    def take_finished(self) -> list[Record]:
+        """The records that no later line can change."""
+        end = len(self.records)
+        if not all(self._cells):
+            end = next(at for at in reversed(range(end)) if self.records[at][1] is self._cells)
+        finished, self.records = self.records[:end], self.records[end:]
+        return finished
 
 
 def _values_in(line: str, pattern: re.Pattern[str]) -> list[tuple[str, str, str]] | None:

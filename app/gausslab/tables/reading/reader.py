@@ -109,23 +109,36 @@ def _refuse_foreign(ends: bytes, name: str) -> None:
         raise InputError(f"{name} is {kinds[0]}. Save the table as CSV, .xlsx, .ods or .npy.")
 
 
+def kind_of(file: BinaryIO, size: int, name: str) -> Kind:
+    """Refuses what is too large, or of a kind that cannot be read."""
+    check_size(size, name)
+    file.seek(0)
+    start = file.read(1000)
+    file.seek(max(size - 100, len(start)))
+    _refuse_foreign(start + file.read(100), name)
+    file.seek(0)
+    kind = next((kind for magic, kind in _KINDS.items() if start.startswith(magic)), None)
+    if kind is None and is_binary(start):
+        raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")
+    return kind or "text"
+
+
 @contextmanager
-def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Kind]]:
+def explaining_failure(name: str) -> Iterator[None]:
     try:
-        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as stream:
-            file = stream if stream.seekable() else io.BytesIO(stream.read(MAX_BYTES + 1))
-            size = file.seek(0, io.SEEK_END)
-            check_size(size, name)
-            file.seek(0)
-            start = file.read(1000)
-            file.seek(max(size - 100, len(start)))
-            _refuse_foreign(start + file.read(), name)
-            file.seek(0)
-            kind = next((kind for magic, kind in _KINDS.items() if start.startswith(magic)), None)
-            if kind is None and is_binary(start):
-                raise InputError(f"{name} is not text, a workbook (.xlsx, .xls, .ods) or a .npy array.")
-            yield file, size, kind or "text"
+        yield
     except OSError as error:
         raise InputError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}.") from None
     except MemoryError:
         raise InputError(f"There is not enough memory to read {name}.") from None
+
+
+@contextmanager
+def _opened(source: Path | bytes, name: str) -> Iterator[tuple[BinaryIO, int, Kind]]:
+    with (
+        explaining_failure(name),
+        io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as stream,
+    ):
+        file = stream if stream.seekable() else io.BytesIO(stream.read(MAX_BYTES + 1))
+        size = file.seek(0, io.SEEK_END)
+        yield file, size, kind_of(file, size, name)

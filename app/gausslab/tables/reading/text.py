@@ -1,6 +1,7 @@
 """A text file as UTF-8 pieces that end where a row ends."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -30,6 +31,10 @@ class Text:
         self.encoding = encoding or "UTF-8"
         self._settled = encoding is not None
         self._has_zeros = False
+
+    def continued(self, raw: bytes) -> "Text":
+        """The bytes that follow this text's, in its encoding if that is settled."""
+        return Text(io.BytesIO(raw), len(raw), self.encoding if self._settled else None)
 
     def torn_lines(self) -> list[int]:
         """The lines whose start was left out by the pieces read so far."""
@@ -75,7 +80,7 @@ class Text:
             raw = self.file.read(min(size, self.size - position))
             first, position = position == 0, position + len(raw)
             last = position >= self.size or not raw
-            if not self._settled and (not raw.isascii() or (first and _is_wide(raw))):
+            if not self._settled and (not raw.isascii() or (first and is_wide(raw))):
                 self.encoding, self._settled = _encoding_of(raw, first), True
                 decoder = codecs.getincrementaldecoder(self.encoding)()
             if self._settled:
@@ -128,17 +133,17 @@ def _outside_quotes(piece: bytes) -> int:
 def is_binary(start: bytes) -> bool:
     """Control characters are rare in text, except as halves of UTF-16 letters."""
     written = start.replace(b"\0", b"") if b"\n" in start or b"\r" in start else start.rstrip(b"\0")
-    return not _is_wide(start) and sum(byte < 8 or 13 < byte < 26 for byte in written) > 2 + len(written) / 50
+    return not is_wide(start) and sum(byte < 8 or 13 < byte < 26 for byte in written) > 2 + len(written) / 50
 
 
-def _is_wide(raw: bytes) -> bool:
+def is_wide(raw: bytes) -> bool:
     """UTF-16 has a byte-order mark, or else a zero in every other byte of most letters."""
     zeros = raw[0:1000:2].count(0) - raw[1:1000:2].count(0)
     return raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or abs(zeros) > len(raw[:1000]) / 4
 
 
 def _encoding_of(raw: bytes, first: bool) -> str:
-    wide = first and _is_wide(raw)
+    wide = first and is_wide(raw)
     start = 0
     if not wide:
         try:

@@ -148,7 +148,7 @@ class ColumnsControl(Control):
         if table is None or (table, chosen) == (self._table, self._ticks):
             return
         self.list.blockSignals(True)
-        if table is not self._table:
+        if self._table is None or fittable(table) != fittable(self._table):
             self.list.clear()
             self.list.addItems(fittable(table))
             self.list.setFixedHeight(min(self.list.count(), 10) * self.list.sizeHintForRow(0) + 12)

@@ -11,7 +11,7 @@ from gausslab.tables.table import Glimpse, ReadOptions, Table
 
 
 def still_reading() -> bool:
-    return any(isinstance(thread, ReadJob) for thread in threading.enumerate())
+    return any(thread.name in ("gausslab-import", "gausslab-follow") for thread in threading.enumerate())
 
 
 class ReadJob(threading.Thread):

@@ -14,16 +14,19 @@ from gausslab.files import stamp
 from gausslab.pages import edits
 from gausslab.scenario import lessons, storage
 from gausslab.scenario.clocks import LENGTHS
+from gausslab.scenario.growth import has_same_readings
 from gausslab.scenario.lessons import Lesson
 from gausslab.scenario.rereading import carried_over, is_alike
 from gausslab.scenario.scenario import Scenario
 from gausslab.scenario.work import Origin, Piece, Work
 from gausslab.tables.examples import examples
+from gausslab.tables.reading.live.sources import Pipe, Source, source_at
 from gausslab.tables.table import AUTOMATIC, Table
 from gausslab.ui import prompts
 from gausslab.ui.controls.data import FILE, LOADED, SIMULATED
 from gausslab.ui.importing.importer import FILE_FILTER, Importer
 from gausslab.ui.session import Session
+from gausslab.ui.shell.following import Following
 from gausslab.ui.shell.known_files import KnownFiles
 from gausslab.ui.shell.recovery import Recovery
 from gausslab.ui.shell.recovery_dialog import RecoveryDialog
@@ -46,6 +49,8 @@ class Documents(QObject):
         self._window, self._session, self._document = window, session, session.document
         self.files, self.importer = KnownFiles(settings), Importer(window)
         self.recovery = Recovery(self, session, recovery)
+        self.following = Following(self, session, self._adopt)
+        self.following.noted.connect(self.noted)
         self._rereading = False
         self.importer.loaded.connect(lambda table: self._telling(lambda: self._loaded(table)))
         self.importer.failed.connect(session.told)
@@ -68,6 +73,16 @@ class Documents(QObject):
             self._remember(path)
         else:
             self._read(path, preview)
+
+    def choose_to_follow(self) -> None:
+        if path := prompts.open_path(self._window, {"Data": FILE_FILTER, "All files": "*"}):
+            self.follow(source_at(path.absolute()))
+
+    def follow(self, source: Source) -> None:
+        """Its first table is opened as any other is, whenever that comes."""
+        self.importer.cancel()
+        self.following.catch_up()
+        self.following.start(source)
 
     def take(self, mime: QMimeData) -> None:
         """What was dropped or pasted: a file, or cells."""
@@ -96,10 +111,23 @@ class Documents(QObject):
 
     def reread(self) -> None:
         """Opens the preview on the current data's source, with the options that the user chose for it."""
+        if source := self._followed():
+            content = source.content() if isinstance(source, Pipe) else source.path
+            self.importer.open(content, preview=True, options=self.following.options)
+        else:
+            origin = self._document.origin(self._session.scenario.data)
+            if origin.source is None:
+                raise InputError("Only data that came from a file or the clipboard can be read again.")
+            self.importer.open(origin.source, preview=True, options=origin.chosen)
+        self._rereading = True
+
+    def reload(self) -> None:
+        """Reads the current data's file as it is now, with the options that the user chose for it."""
         origin = self._document.origin(self._session.scenario.data)
-        if origin.source is None:
-            raise InputError("Only data that came from a file or the clipboard can be read again.")
-        self.importer.open(origin.source, preview=True, options=origin.chosen)
+        if not isinstance(origin.source, Path):
+            raise InputError("Only data that came from a file can be reloaded.")
+        self.following.close()
+        self.importer.open(origin.source, options=origin.chosen)
         self._rereading = True
 
     def open_lesson(self, lesson: Lesson) -> None:
@@ -136,6 +164,7 @@ class Documents(QObject):
             path = path if answer == "replace" else None
         path = path or self._ask_path(self._document.path.stem if self._document.path else "scenario")
         if path:
+            self.following.catch_up()
             self._document.save(path, self._session.paused_at())
             self._report_saved(path)
         return path is not None
@@ -173,6 +202,7 @@ class Documents(QObject):
     def _settle(self, at_risk: Callable[[], list[Work]]) -> list[Piece] | None:
         """Asks until all of that work is saved or let go. Gives what was let go, or None to stay."""
         discarded: list[Piece] = []
+        self.following.catch_up()
         # Anew each time, since saving one scenario can replace the file that held another.
         while works := [work for work in at_risk() if any(each not in discarded for each in work.pieces)]:
             work = works[0]
@@ -219,6 +249,8 @@ class Documents(QObject):
     def _show_new(self, saved: storage.Saved | None = None) -> None:
         """Shows what has just taken the document's place: as it was saved, or else from its start."""
         self.importer.cancel()
+        self.following.close()
+        self.noted.emit("")
         self.lesson_opened.emit(None)
         if saved:
             self._session.open(saved.scenario, saved.paused_at, playing=saved.paused_at is None)
@@ -230,17 +262,28 @@ class Documents(QObject):
         self.importer.open(source, preview=preview)
         self._rereading = False
 
+    def _followed(self) -> Source | None:
+        """The source that is followed, unless other data have taken its table's place on screen."""
+        return self.following.source if self.following.table in (None, self._session.scenario.data) else None
+
     def _loaded(self, table: Table) -> None:
-        document, origin = self._document, self.importer.origin
+        if self._rereading and self._followed():
+            self.following.read_as(self.importer.origin.chosen)
+        else:
+            self._adopt(table, self.importer.origin, self._rereading)
+
+    def _adopt(self, table: Table, origin: Origin, rereading: bool = False) -> bool:
+        """False if the user would rather keep what is on screen."""
+        document = self._document
         if isinstance(origin.source, Path):
             self.files.add_data(origin.source)
             titles = {resource("examples", f"{each.id}.csv"): each.title for each in examples()}
-            if origin.source in titles:
+            if origin.source in titles and origin is self.importer.origin:
                 table = replace(table, name=titles[origin.source])
             else:
                 self._remember(origin.source)
         document.origins[table] = origin
-        again = self._rereading and document.origin(document.scenario.data).source == origin.source
+        again = rereading and document.origin(document.scenario.data).source == origin.source
         shown = document.scenario.data
         alike = not again and shown is not None and is_alike(shown, table)
 
@@ -250,7 +293,8 @@ class Documents(QObject):
             if not (again and old.data):
                 return carried_over(old, fresh, same_lines=False) if alike else fresh
             unchanged = document.origin(old.data).stamp == origin.stamp
-            return carried_over(old, fresh, unchanged and old.data.options.sheet == table.options.sheet)
+            same_sheet = old.data.options.sheet == table.options.sheet
+            return carried_over(old, fresh, (unchanged and same_sheet) or has_same_readings(old, table))
 
         def at_risk() -> list[Work]:
             """With data that were set aside, since the list of sources has room for only one table."""
@@ -259,18 +303,20 @@ class Documents(QObject):
 
         discarded = self._settle(at_risk)
         if discarded is None:
-            return
+            return False
         if again:
             document.edit(with_table(), discarded=discarded)
+        elif origin.source is None:  # what a pipe has given cannot be had again
+            document.begin_recovered(with_table(), discarded)
         else:
             document.begin(with_table(), discarded)
         self._show_new()
         left_out = [omission.describe() for omission in table.omissions]
         more = f"; and {len(left_out) - 1} more, under Data, Estimates" if len(left_out) > 1 else ""
         kept = "The columns are the same, so your choices are kept. " if alike else ""
-        self.noted.emit(
-            f"{kept}Read {len(table.lines):,} rows: {table.options.describe()}. {''.join(left_out[:1])}{more}"
-        )
+        read = f"Read {len(table.lines):,} rows: {table.options.describe()}. {''.join(left_out[:1])}{more}"
+        self.noted.emit(kept if self.following.source else kept + read)
+        return True
 
     def _telling(self, command: Callable[[], None]) -> None:
         try:

@@ -70,6 +70,8 @@ class Menus:
         self._add(menu, "Recover &unsaved work…", documents.recover)
         self._add(menu, "&Change how the data are read…", documents.reread)
         menu.addSeparator()
+        self._following(menu)
+        menu.addSeparator()
         self._add(menu, "&Save scenario", documents.save, Keys.Save)
         self._add(menu, "Save scenario &as…", lambda: documents.save(ask=True), "Ctrl+Shift+S")
         menu.addSeparator()
@@ -82,6 +84,20 @@ class Menus:
         self._add(menu, "Export r&eport…", lambda: exporter.report(self._stage.board))
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _following(self, menu: QMenu) -> None:
+        documents, following = self._documents, self._documents.following
+        self._add(menu, "Fo&llow a file…", documents.choose_to_follow, "Ctrl+Shift+L")
+        toggle = self._add(
+            menu,
+            "Follow &these data",
+            lambda: following.stop() if following.active else following.follow_shown(),
+            "Ctrl+L",
+        )
+        toggle.setCheckable(True)
+        for signal in (following.changed, toggle.triggered):
+            signal.connect(lambda: toggle.setChecked(following.active))
+        self._add(menu, "Reloa&d", documents.reload, "Ctrl+R")
 
     def _recent(self, menu: QMenu) -> None:
         menu.clear()

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -32,13 +33,15 @@ class Recovery(QObject):
         self._writer = ThreadPoolExecutor(1, "gausslab-recovery")
         self._writing: Future[str] | None = None
         self._failure = ""
+        self._rested = 0.0  # a long table that keeps growing would otherwise be written without a pause
         self.timer = QTimer(self, interval=_INTERVAL)  # it repeats, since a saved file can vanish at any time
         self.timer.timeout.connect(self.update)
         self.timer.start()
 
     def update(self) -> None:
         """Returns at once; a thread does the writing."""
-        if self.timer.isActive() and (self._writing is None or self._writing.done()):
+        resting = self._session.arriving and time.monotonic() < self._rested
+        if self.timer.isActive() and not resting and (self._writing is None or self._writing.done()):
             self._start(self._session.document.unsaved())
 
     def flush(self) -> bool:
@@ -94,7 +97,9 @@ class Recovery(QObject):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not (self._lock.isLocked() or self._lock.tryLock(0)):
                 return "The folder cannot be written."
+            began = time.monotonic()
             self._keeper.keep(works, paused_at)
+            self._rested = began + 10 * (time.monotonic() - began)
         except OSError as error:
             return f"{error.strerror}."
         except InputError as error:

@@ -124,11 +124,12 @@ class Stage(QSplitter):
         if self._session.scenario.data is not self._table:  # hidden pages would keep the old one in memory
             self._table = self._session.scenario.data
             self._discard([each for each in self._built if each != page.id])
-        self.banner.hide()
+        if not self._session.arriving:
+            self.banner.hide()
         if invitation := board.findChild(Invitation) if page.tab == "data" else None:
             invitation.setVisible(self._session.scenario.data is None)
         self.sidebar.sync()
-        if not self._stale.isActive():
+        if not (self._stale.isActive() or self._session.arriving):
             self._stale.start()
 
     def follow(self) -> None:

@@ -13,10 +13,12 @@ from PySide6.QtCore import QSettings, QSocketNotifier, QTimer
 from PySide6.QtWidgets import QWidget
 
 from gausslab.errors import InputError
+from gausslab.tables.reading.live.sources import Source
 from gausslab.ui.application import application
 
 
-def run_window(file: Path | None) -> None:
+def run_window(file: Path | None, source: Source | None = None) -> None:
+    """Opens `file`, or follows `source`."""
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise InputError(
@@ -35,7 +37,7 @@ def run_window(file: Path | None) -> None:
     qt.aboutToQuit.connect(window.stop)
     window.show()
     gc.freeze()  # what exists now lives to the end, so collections need not visit it
-    QTimer.singleShot(0, lambda: window.start(file))
+    QTimer.singleShot(0, lambda: window.documents.follow(source) if source else window.start(file))
 
     def end_at_once(status: int) -> None:
         window.stop()

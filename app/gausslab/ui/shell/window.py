@@ -22,6 +22,7 @@ from gausslab.ui.shell.documents import Documents
 from gausslab.ui.shell.help import Help
 from gausslab.ui.shell.menus import Menus
 from gausslab.ui.shell.row_menu import row_menu
+from gausslab.ui.shell.source_line import SourceLine
 from gausslab.ui.shell.stage import Stage
 
 
@@ -42,6 +43,8 @@ class Window(QMainWindow):
         )
         self.setCentralWidget(self.stage)
         self.statusBar().addWidget(self.status, 1)
+        self.source_line = SourceLine(session, documents, self.attempt)
+        self.statusBar().addPermanentWidget(self.source_line)
         self.statusBar().setSizeGripEnabled(False)
         self.setWindowIcon(QIcon(str(resource("icons", "gausslab.svg"))))
         self.setAcceptDrops(True)
@@ -92,6 +95,8 @@ class Window(QMainWindow):
 
     def stop(self) -> None:
         """Asks nothing. Unsaved work stays in its recovery copies."""
+        self.documents.following.catch_up()
+        self.documents.following.close()
         self.documents.recovery.close()
         self.documents.importer.cancel()
         self.session.close()
@@ -115,6 +120,7 @@ class Window(QMainWindow):
         self.appearance.restyled.connect(self.help.restyle)
 
     def _logging_out(self) -> None:
+        self.documents.following.catch_up()
         self.documents.recovery.flush()
 
     def _restore(self) -> None:

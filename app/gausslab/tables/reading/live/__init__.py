@@ -1,0 +1,1 @@
+"""Follows a file or a pipe while rows are added to it."""

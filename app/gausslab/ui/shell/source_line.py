@@ -1,0 +1,77 @@
+"""The part of the status bar that tells what is followed, or that the data's file has changed."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from gausslab.files import stamp
+from gausslab.tables.reading.problems import excerpt
+from gausslab.tables.table import Table
+from gausslab.ui.session import Session
+from gausslab.ui.shell.documents import Documents
+from gausslab.ui.widgets import label, tool_button
+
+
+class SourceLine(QWidget):
+    def __init__(
+        self, session: Session, documents: Documents, attempt: Callable[[Callable[[], object]], None]
+    ) -> None:
+        super().__init__()
+        self._session, self._following = session, documents.following
+        self._changed: Table | None = None  # the table on screen, if its file is no longer as it was read
+        self.text, line = label(), QHBoxLayout(self)
+        line.setContentsMargins(0, 0, 8, 0)
+        line.addWidget(self.text)
+
+        def add(text: str, help: str, command: Callable[[], None]) -> QToolButton:
+            button = tool_button(text, text, help, lambda: attempt(command))
+            button.setObjectName("overlay")
+            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)  # or the plots move
+            line.addWidget(button)
+            return button
+
+        self._reload = add("Reload", "Read the file as it is now (Ctrl+R).", documents.reload)
+        self._follow = add("Follow", "Take in rows as they are added (Ctrl+L).", self._following.follow_shown)
+        self._stop = add("Stop", "Keep the data as they are now (Ctrl+L).", self._following.stop)
+        self._following.changed.connect(self._sync)
+        session.changed.connect(self._sync)
+        documents.recovery.timer.timeout.connect(self.look_at_file)
+        self._sync()
+
+    def look_at_file(self) -> None:
+        table = self._session.scenario.data
+        origin = self._session.document.origin(table)
+        changed = isinstance(origin.source, Path) and stamp(origin.source) not in (origin.stamp, None)
+        self._changed = table if changed else None
+        self._sync()
+
+    def _sync(self) -> None:
+        following, table = self._following, self._session.scenario.data
+        if self._changed is not table or following.source:
+            self._changed = None
+        changed = f"{excerpt(self._changed.name)} has changed." if self._changed else ""
+        self.text.setText(self._describe() if following.source else changed)
+        self._reload.setVisible(bool(changed))
+        self._follow.setVisible(bool(changed) or following.paused)
+        self._stop.setVisible(following.active)
+        self.setVisible(bool(self.text.text()))
+
+    def _describe(self) -> str:
+        following, update = self._following, self._following.latest
+        assert following.source
+        name = excerpt(following.source.name)
+        state = (
+            f"Following {name}"
+            if following.active
+            else f"{name} {'is paused' if following.paused else 'has ended'}"
+        )
+        if update is None:
+            return f"{state}: reading"
+        if not isinstance(update.outcome, Table):
+            self.text.setToolTip(f"<qt>{escape(str(update.outcome))}</qt>")
+            return f"{state}: {'no rows' if update.ended else 'waiting for rows'}"
+        self.text.setToolTip("A line is held back until it is finished." if update.unfinished else "")
+        rows = len(update.outcome.lines)
+        return f"{state}: {rows:,} row{'' if rows == 1 else 's'}"
