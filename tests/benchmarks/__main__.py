@@ -9,10 +9,10 @@ import sys
 import tempfile
 from contextlib import chdir
 
-from tests.benchmarks import fitting, likelihoods, simulations, window
+from tests.benchmarks import fitting, following, likelihoods, simulations, window
 from tests.benchmarks.case import HEADER
 
-MODULES = (simulations, fitting, likelihoods, window)
+MODULES = (simulations, fitting, likelihoods, window, following)
 
 
 def main(words: list[str]) -> int:
