@@ -56,7 +56,8 @@ def _whole_process(*arguments: str) -> Timing:
 
 def _python(*arguments: str) -> tuple[bytes, float]:
     """Gives the output and the peak memory. Bytecode is cached, as it is in an installed program."""
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "PYTHONDONTWRITEBYTECODE": ""}
+    root = Path(__file__).parents[2]
+    environment = os.environ | {"PYTHONPATH": f"{root / 'app'}:{root}", "PYTHONDONTWRITEBYTECODE": ""}
     with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, env=environment) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

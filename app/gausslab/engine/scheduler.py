@@ -110,6 +110,14 @@ class Scheduler:
         self._unplanned, self._problems = list(experiments), {}
         self._resume(self._playback.playing)
 
+    def grow(self, scenario: Scenario) -> None:
+        """Rows have arrived. A visible run goes on if its plan stays equal, and is not paced again."""
+        self._slots = {each: slot for each, slot in self._slots.items() if each in self._visible}
+        self._cache.clear()
+        self._scenario = scenario
+        if self._playback.playing:
+            self.finish()
+
     def seek(self, playing: bool, positions: Mapping[Clock, float]) -> None:
         """Sets every clock: those not given go back to their start."""
         self._resume(playing)

@@ -131,7 +131,8 @@ class Session(QObject):
             self.with_data = revise(self.with_data) or self.with_data
         if self.scenario.data is new:
             self._arrival, self._arrived = self._worker.sent + 1, time.monotonic()
-            self._show(*([Scheduler.finish] if self.frame and self.frame.playing else []))
+            scenario = self.scenario
+            self._show(first=lambda scheduler: scheduler.grow(scenario))
 
     def paused_at(self) -> dict[str, int] | None:
         if self.frame is None or self.frame.playing:

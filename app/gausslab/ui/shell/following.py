@@ -101,7 +101,7 @@ class Following(QObject):
         if self._job and not self._adopting:
             self._job.cancel()
             self._job = self.table = self._taken = self._edition = None
-            self.paused, self._told = False, ""
+            self.paused, self._told, self._view = False, "", ""
             self.changed.emit()
 
     def catch_up(self) -> None:
@@ -157,7 +157,7 @@ class Following(QObject):
             self.close()
             return False
         else:
-            session.document.origins[new] = origin
+            session.document.origins[new], self._view = origin, session.scenario.view
             same_lines = update.edition == self._edition and counts_alike(old, new)
             if not arrival.grow(session, old, new, same_lines):
                 if session.scenario.data is not old:  # it waits until the user comes back to these data
