@@ -45,21 +45,34 @@ _FLAGS = [name for name in READS if name not in ("data", "columns", "excluded", 
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each file and column, with every digit.")
 @click.option("--follow", is_flag=True, help="Print a line whenever rows are added, until a pipe ends.")
+@click.option("--report", "out", type=Path, metavar="OUT", help="Also write a report, as .pdf or .html.")
+@click.option("--title", metavar="TEXT", help="The report's title.")
+@click.option("--notes", metavar="TEXT", help="Your own words, for the top of the report.")
 @as_json
-def fit(files: tuple[str, ...], as_json: bool, as_csv: bool, follow: bool, **options: Any) -> None:
+def fit(
+    files: tuple[str, ...], as_json: bool, as_csv: bool, follow: bool, out: Path | None, **options: Any
+) -> None:
     """Fit a Gaussian to each numeric column of each FILE (- for standard input)."""
     if as_json and as_csv:
         raise InputError("Choose --json or --csv, not both.")
+    words = given({name: options.pop(name) for name in ("title", "notes")})
+    if (out and (len(files) > 1 or as_csv)) or (words and not out):
+        raise InputError("--report takes one file, without --csv; --title and --notes go with it.")
     reading = ReadOptions(**{name: options.pop(name) for name in vars(ReadOptions())})
     if follow:
         from gausslab.cli.follow import print_updates
 
-        if len(files) > 1 or as_csv:
-            raise InputError("--follow takes one file, and prints text or --json.")
+        if len(files) > 1 or as_csv or out:
+            raise InputError("--follow takes one file, without --csv or --report.")
         print_updates(files[0], reading, given(options), _document if as_json else None)
         return
     if len(files) == 1 and not as_csv:
         table, result = _fitted(files[0], reading, options)
+        if out:
+            from gausslab.api.reports import as_in_the_window
+            from gausslab.ui.exports.headless import draw_report
+
+            draw_report(as_in_the_window(table, **given(options)).but(**words), out)
         if as_json:
             print_json(_document(table, result))
         else:

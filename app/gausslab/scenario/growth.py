@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 from gausslab.scenario.scenario import SETTINGS, Scenario
 from gausslab.tables.table import FREE_LIST, Column, Table
 
+_WORK = [name for name, setting in SETTINGS.items() if setting.work and setting.reset_by]
+
 
 def starts_with(new: Table, old: Table) -> bool:
     """Whether each of the old table's rows is still in its place. Both must count the same file's lines."""
@@ -24,12 +26,12 @@ def counts_alike(old: Table, new: Table) -> bool:
 def has_same_readings(scenario: Scenario, new: Table) -> bool:
     """Whether `new` starts with the readings of the scenario's table, though its file may be another.
 
-    The last row may have been read half-written, so it may differ unless it is excluded.
+    The last row may have been read half-written, so it may differ unless some work is about it.
     """
     old = scenario.data
     assert old
     rows = len(old.lines)
-    rows -= rows > 1 and rows - 1 not in scenario.excluded
+    rows -= rows > 1 and rows - 1 not in _rows_with_work(scenario)
     if not (counts_alike(old, new) and np.array_equal(old.lines[:rows], new.lines[:rows])):
         return False
     return all(
@@ -42,8 +44,13 @@ def has_same_readings(scenario: Scenario, new: Table) -> bool:
 
 def keeps_work(before: Scenario, after: Scenario) -> bool:
     """Whether every exclusion, and whatever else was done to the table, has found its row again."""
-    names = [name for name, setting in SETTINGS.items() if setting.work and setting.reset_by]
-    return all(len(getattr(before, name)) == len(getattr(after, name)) for name in names)
+    return all(len(getattr(before, name)) == len(getattr(after, name)) for name in _WORK)
+
+
+def _rows_with_work(scenario: Scenario) -> set[object]:
+    """An entry that is about a row is that row, or starts with it."""
+    entries = (entry for name in _WORK for entry in getattr(scenario, name))
+    return {entry[0] if isinstance(entry, tuple) else entry for entry in entries}
 
 
 def _same(old: NDArray[np.float64], new: NDArray[np.float64]) -> bool:

@@ -74,7 +74,7 @@ def test_an_empty_file_is_followed_and_the_running_estimates_move(app, answers, 
     app.show("sequential-traces")
     app.menu("Follow a file")
     append(log, "run,mass\n")
-    until(lambda: status(app) == "Following scale.csv: waiting for rows")
+    until(lambda: status(app).startswith("Following scale.csv: waiting for rows"))
     done = 0
     for rows in (1, 2, 5, 40, 250, 251):
         append(log, lines(done, rows))
@@ -105,6 +105,7 @@ def test_rows_are_no_undo_steps_and_the_choices_stay(followed, log):
     app.menu("Undo")
     app.menu("Undo")
     assert (app.scenario.excluded, values(app)) == ((), READINGS[:300])
+    until(lambda: status(app) == "Following scale.csv: 300 rows, and an unfinished line")
     append(log, "0.5\n")
     arrive(app, 301)
     app.menu("Redo")
@@ -206,6 +207,18 @@ def test_a_question_about_a_pipe_is_answered_in_the_preview(app, pipe):
     pipe.write("3\t1,500\n")
     arrive(app, 3)
     assert values(app) == [1.25, 1.375, 1.5]
+
+
+def test_a_late_text_column_keeps_an_exclusion_on_its_line(app, log):
+    log.write_text("mass,site\n" + "".join(f"{x},{i % 2 + 0.5}\n" for i, x in enumerate(READINGS[:210])))
+    app.open(log)
+    app.show("data-fit", columns=["mass", "site"], excluded=[4])
+    app.menu("Follow these data")
+    until(lambda: status(app).endswith("210 rows"))
+    append(log, "".join(f"{x},{'north' if i % 3 else 'south'}\n" for i, x in enumerate(READINGS)))
+    arrive(app, 610)
+    assert (app.scenario.columns, app.scenario.excluded) == (("mass",), (4,))
+    assert values(app) == READINGS[:210] + READINGS
 
 
 def test_a_stream_faster_than_the_fit_does_not_starve_it(followed, log, monkeypatch):

@@ -1,12 +1,11 @@
 """Puts a followed source's later table in the place of the earlier one."""
 
 from contextlib import suppress
-from functools import partial
 
 from gausslab.errors import InputError
 from gausslab.pages import edits
 from gausslab.scenario.growth import has_same_readings, keeps_work, starts_with
-from gausslab.scenario.rereading import carried_over, is_alike
+from gausslab.scenario.rereading import carried_over
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.table import Table
 from gausslab.ui.session import Session
@@ -22,7 +21,22 @@ def grow(session: Session, old: Table, new: Table, same_lines: bool) -> bool:
     scenario = session.document.latest_with(old)
     if scenario is None or not (same_lines or has_same_readings(scenario, new)):
         return False
-    revise = partial(_grown, new, old.named.keys() == new.named.keys() and starts_with(new, old))
+    same_rows = old.named.keys() == new.named.keys() and starts_with(new, old)
+    first, later = (
+        (edits.with_table(scenario, old), edits.with_table(scenario, new))
+        if len(old.lines) < _FEW_ROWS
+        else (scenario, scenario)
+    )
+
+    def revise(earlier: Scenario) -> Scenario | None:
+        grown = _with_later_table(earlier, new, same_rows)
+        with suppress(InputError):  # the column goes by another name
+            if earlier.group == first.group != later.group:
+                grown = grown.but(group=later.group)
+            if earlier.columns == first.columns != later.columns:
+                grown = edits.with_columns(grown, list(later.columns))
+        return grown if keeps_work(earlier, grown) else None
+
     if revise(scenario) is None:
         return False
     session.grow(old, new, revise)
@@ -34,7 +48,7 @@ def replace(session: Session, new: Table) -> bool:
     old = session.scenario
     assert old.data
     scenario = edits.with_table(old, new)
-    if is_alike(old.data, new) or old.data.named.keys() == new.named.keys():
+    if old.data.named.keys() == new.named.keys():
         scenario = carried_over(old, scenario, same_lines=False)
     aside = session.document.lost_by(scenario)
     session.document.begin(scenario)
@@ -42,17 +56,8 @@ def replace(session: Session, new: Table) -> bool:
     return bool(aside)
 
 
-def _grown(table: Table, same_rows: bool, old: Scenario) -> Scenario | None:
-    grown = None
+def _with_later_table(old: Scenario, table: Table, same_rows: bool) -> Scenario:
     if same_rows:
         with suppress(InputError):  # a chosen column has turned out to be text
-            grown = old.but(data=table)
-    grown = grown or carried_over(old, edits.with_table(old, table), same_lines=True)
-    assert old.data
-    if len(old.data.lines) < _FEW_ROWS:
-        before, now = edits.with_table(old, old.data), edits.with_table(old, table)
-        if old.group == before.group:
-            grown = grown.but(group=now.group)
-        if old.columns == before.columns:
-            grown = edits.with_columns(grown, list(now.columns))
-    return grown if keeps_work(old, grown) else None
+            return old.but(data=table)
+    return carried_over(old, edits.with_table(old, table), same_lines=True)

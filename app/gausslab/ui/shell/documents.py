@@ -126,9 +126,12 @@ class Documents(QObject):
         origin = self._document.origin(self._session.scenario.data)
         if not isinstance(origin.source, Path):
             raise InputError("Only data that came from a file can be reloaded.")
-        self.following.close()
-        self.importer.open(origin.source, options=origin.chosen)
-        self._rereading = True
+        if self._followed() and self.following.table:
+            self.following.follow_shown()
+        else:
+            self.following.close()
+            self.importer.open(origin.source, options=origin.chosen)
+            self._rereading = True
 
     def open_lesson(self, lesson: Lesson) -> None:
         seen, scenario = stamp(lesson.data_path), lesson.scenario()
@@ -291,7 +294,7 @@ class Documents(QObject):
             old = document.scenario
             fresh = edits.with_table(old, table)
             if not (again and old.data):
-                return carried_over(old, fresh, same_lines=False) if alike else fresh
+                return carried_over(old, fresh, same_lines=False).but(title="", notes="") if alike else fresh
             unchanged = document.origin(old.data).stamp == origin.stamp
             same_sheet = old.data.options.sheet == table.options.sheet
             return carried_over(old, fresh, (unchanged and same_sheet) or has_same_readings(old, table))

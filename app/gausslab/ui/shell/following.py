@@ -132,18 +132,21 @@ class Following(QObject):
         self.changed.emit()
 
     def _take(self, update: "Update") -> None:
-        new = update.outcome
-        if isinstance(new, InputError):
-            self._tell(new, update.ended)
-        elif new is not self.table and not self._show(new, update):
-            return
+        try:
+            if isinstance(update.outcome, InputError):
+                self._tell(update.outcome, update.ended)
+            elif update.outcome is not self.table and not self._show(update.outcome, update):
+                return
+        except InputError as refusal:
+            self._tell(refusal, lasting=True)
         self._taken = update
         if update.ended and isinstance(self.source, Pipe) and self.source.failure:
             self._session.told.emit(self.source.failure)
 
     def _show(self, new: Table, update: "Update") -> bool:
         session, old, source = self._session, self.table, self.source
-        origin = Origin(source.path if isinstance(source, File) else None, self.options, update.stamp)
+        read_whole = None if update.unfinished else update.stamp
+        origin = Origin(source.path if isinstance(source, File) else None, self.options, read_whole)
         if old is None:
             self._adopting = True
             try:
@@ -172,9 +175,9 @@ class Following(QObject):
             self._session.told.emit(f"{new.name} {what}. Undo brings back the earlier rows, with your work.")
         self.noted.emit(f"{new.name} {what}. Undo brings back the earlier rows.")
 
-    def _tell(self, problem: InputError, ended: bool) -> None:
-        """Any other problem may pass with the next line, and only shows in the status bar."""
-        text = str(problem) if ended else ""
+    def _tell(self, problem: InputError, lasting: bool) -> None:
+        """A problem that may pass with the next line shows only in the status bar."""
+        text = str(problem) if lasting else ""
         if isinstance(problem, AmbiguousError):
             text = f"{problem.question} Choose under File → Change how the data are read."
         if text and text != self._told:

@@ -1,12 +1,11 @@
 """The part of the status bar that tells what is followed, or that the data's file has changed."""
 
 from collections.abc import Callable
-from html import escape
 from pathlib import Path
 
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from gausslab.files import stamp
+from gausslab.files import Stamp, stamp
 from gausslab.tables.reading.problems import excerpt
 from gausslab.tables.table import Table
 from gausslab.ui.session import Session
@@ -21,6 +20,8 @@ class SourceLine(QWidget):
         super().__init__()
         self._session, self._following = session, documents.following
         self._changed: Table | None = None  # the table on screen, if its file is no longer as it was read
+        self._stamp: Stamp | None = None  # of the followed source, at the last look
+        self._resting: Stamp | None = None  # the same, if it was so at the look before
         self.text, line = label(), QHBoxLayout(self)
         line.setContentsMargins(0, 0, 8, 0)
         line.addWidget(self.text)
@@ -45,6 +46,8 @@ class SourceLine(QWidget):
         origin = self._session.document.origin(table)
         changed = isinstance(origin.source, Path) and stamp(origin.source) not in (origin.stamp, None)
         self._changed = table if changed else None
+        now = self._following.latest.stamp if self._following.latest else None
+        self._resting, self._stamp = now if now == self._stamp else None, now
         self._sync()
 
     def _sync(self) -> None:
@@ -62,16 +65,14 @@ class SourceLine(QWidget):
         following, update = self._following, self._following.latest
         assert following.source
         name = excerpt(following.source.name)
-        state = (
-            f"Following {name}"
-            if following.active
-            else f"{name} {'is paused' if following.paused else 'has ended'}"
-        )
+        stopped = f"{name} is paused" if following.paused else f"{name} has ended"
+        state = f"Following {name}" if following.active else stopped
         if update is None:
             return f"{state}: reading"
+        resting = update.stamp == self._resting  # what passes with the next bytes would only flicker
         if not isinstance(update.outcome, Table):
-            self.text.setToolTip(f"<qt>{escape(str(update.outcome))}</qt>")
-            return f"{state}: {'no rows' if update.ended else 'waiting for rows'}"
-        self.text.setToolTip("A line is held back until it is finished." if update.unfinished else "")
+            why = f". {excerpt(str(update.outcome), 70)}" if resting else ""
+            return f"{state}: no rows" if update.ended else f"{state}: waiting for rows{why}"
         rows = len(update.outcome.lines)
-        return f"{state}: {rows:,} row{'' if rows == 1 else 's'}"
+        held = ", and an unfinished line" if resting and update.unfinished else ""
+        return f"{state}: {rows:,} row{'' if rows == 1 else 's'}{held}"
