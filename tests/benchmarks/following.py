@@ -30,4 +30,5 @@ CASES = [
         )
         for view in VIEWS
     ),
+    Case("Follow: processor time in 3 idle seconds", reported(f"{LIVE}:idle_cpu"), targets=(within(0.005),)),
 ]

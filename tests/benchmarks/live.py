@@ -65,6 +65,14 @@ def row_latency(view, rows, counted=False):
     return float(np.median(times))
 
 
+def idle_cpu():
+    with _following("data-order", 1000):
+        rest(1500)
+        began = time.process_time()
+        rest(3000)
+        return time.process_time() - began
+
+
 def lag(view, rate, seconds):
     """The greatest age of the newest row that is drawn, while another process writes `rate` rows a second."""
     ages = []

@@ -14,6 +14,7 @@ from gausslab.tables.reading.live.sources import File, Pipe, Source
 from gausslab.tables.reading.problems import AmbiguousError
 from gausslab.tables.table import AUTOMATIC, ReadOptions, Table
 from gausslab.ui.importing import arrival
+from gausslab.ui.importing.file_watch import FileWatch
 from gausslab.ui.session import Session
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class Following(QObject):
         self._taken: Update | None = None
         self._edition: int | None = None  # that of `table`, if it came from this job
         self._view, self._told, self._adopting = "", "", False
+        self._watch = FileWatch(self)
+        self.changed.connect(self._keep_watch)
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self._look)
         self._updated.connect(self._look, Qt.ConnectionType.QueuedConnection)
@@ -108,6 +111,10 @@ class Following(QObject):
         """Takes in the rows that wait for the page, as before they are saved."""
         if self.table and (update := self._waiting()):
             self._take(update)
+
+    def _keep_watch(self) -> None:
+        stamp = self.latest.stamp if self.latest else None
+        self._watch.watch(self.source if isinstance(self.source, File) else None, stamp[0] if stamp else None)
 
     def _waiting(self) -> "Update | None":
         update = self.latest

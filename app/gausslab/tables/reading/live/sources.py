@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -13,8 +14,6 @@ from gausslab.errors import InputError
 from gausslab.files import Stamp, stamp
 from gausslab.tables.reading.problems import MAX_BYTES, excerpt
 
-_POLL = 0.04  # seconds between looks at a file's size; notifications do not cross network drives
-
 
 class File:
     """It is open only while it is read, so its writer may rename or delete it, on Windows too."""
@@ -23,6 +22,7 @@ class File:
 
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, excerpt(path.name or str(path), 255)
+        self.interval = 0.04  # seconds between looks at it; whoever calls `wake` may lengthen it
         self._woken = threading.Event()
 
     def stamp(self) -> Stamp | None:
@@ -35,7 +35,7 @@ class File:
 
     def wait(self) -> None:
         """Until it may have changed, or `wake` is called."""
-        self._woken.wait(_POLL)
+        self._woken.wait(self.interval)
         self._woken.clear()
 
     def wake(self) -> None:
@@ -107,7 +107,9 @@ Source = File | Pipe
 def source_at(path: Path | None) -> Source:
     """None stands for standard input. A named pipe or a device is read as a pipe."""
     if path is None:
-        return Pipe(0)
+        if sys.stdin is None:
+            raise InputError("Cannot read standard input: it is closed.")
+        return Pipe(sys.stdin.fileno())
     file = File(path)
     try:
         if path.is_fifo() or path.is_char_device():
