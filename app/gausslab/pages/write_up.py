@@ -19,6 +19,7 @@ from gausslab.experiments.data.scatter import SCATTER
 from gausslab.experiments.data.selection import table_of
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.content import Grid
+from gausslab.pages.data.changes import changes
 from gausslab.pages.data.shared import with_unit
 from gausslab.pages.drawing import Drawing
 from gausslab.pages.edits import with_columns
@@ -201,9 +202,8 @@ def _readings(frame: Frame) -> list[Part]:
 
 
 def _changes(scenario: Scenario) -> list[Part]:
-    table = table_of(scenario)
-    values = table.numbers(scenario.columns[0])
-    return [f"Excluded line {table.lines[row]}: {values[row]}" for row in scenario.excluded]
+    grid = changes(scenario)
+    return [grid] if grid.rows else []
 
 
 def _method(scenario: Scenario) -> list[Part]:
