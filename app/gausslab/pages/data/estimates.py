@@ -173,6 +173,7 @@ def _intervals(frame: Frame) -> Grid:
 def _reading(frame: Frame) -> Grid:
     table = table_of(frame.scenario)
     lines = [f"{table.name}: {len(table.lines):,} rows; {table.options.describe()}"]
+    lines += [f"Read as text: {', '.join(each.name for each in table.labels)}"] if table.labels else []
     lines += [omission.describe() for omission in table.omissions]
     return Grid(("",), [[line] for line in lines])
 
