@@ -14,6 +14,8 @@ import pytest
 def following(*arguments):
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [sys.executable, "-m", "gausslab", "fit", *map(str, arguments), "--follow"]
+    if sys.platform != "win32":  # a background job inherits an ignored Ctrl-C
+        streams["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, text=True, bufsize=1, **streams) as process:
         try:
             yield process
@@ -50,7 +52,7 @@ def test_a_file_is_followed_through_a_rotation_until_ctrl_c(tmp_path):
         log.write_text("mass\n3.5\n7.5\n")
         assert process.stdout.readline() == "mass: n = 2, mean 5.5, ML variance 4\n"
         process.send_signal(signal.SIGINT)
-        out, error = process.communicate()
+        out, error = process.communicate(timeout=60)
     assert (process.returncode, out, error.strip()) == (
         130,
         "",

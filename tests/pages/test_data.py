@@ -182,7 +182,10 @@ def test_estimates():
         table = page["How the file was read"]
         table.header("")
         table.row(("test.csv", N + 1, "rows"))
-        table.row(("Excluded by you", N + 2))
+        table = page["Your changes"]
+        table.header("Change", "Line", "Column", "Was", "Is", "Reason")
+        values = "; ".join(map(repr, ROWS[-1].tolist()))
+        table.row("Excluded row", str(N + 2), "; ".join(COLUMNS), values, "", "")
 
 
 def test_columns():

@@ -12,7 +12,8 @@ from gausslab.engine.experiment import Inputs
 from gausslab.errors import InputError
 from gausslab.experiments.data.joint import JOINT_DATA, all_columns
 from gausslab.experiments.data.selection import DATA, first_column
-from gausslab.scenario.scenario import FAR, MAX_DIM, Scenario
+from gausslab.scenario.kinds import FAR
+from gausslab.scenario.scenario import MAX_DIM, Scenario
 
 MAX_ASSUMED_N = 10_000  # samples simulated for the user's data are no larger; the bias is 0.01% by then
 

@@ -10,6 +10,7 @@ from gausslab.core.estimators import OPTIONAL
 from gausslab.core.populations import POPULATIONS
 from gausslab.errors import InputError
 from gausslab.scenario.consistency import check_columns, check_covariance, check_rows
+from gausslab.scenario.kinds import FAR, fraction, location, numbers, records, role, spread
 from gausslab.scenario.parameters import (
     Choice,
     Count,
@@ -19,8 +20,6 @@ from gausslab.scenario.parameters import (
     Name,
     Parameter,
     Real,
-    Record,
-    Role,
     Switch,
 )
 from gausslab.tables.conditions import check_conditions
@@ -34,7 +33,6 @@ Rows = tuple[tuple[float, ...], ...]
 MAX_POINTS = 1_000  # a sample's first points are drawn and can be edited
 MAX_DIM = 100
 EDITED, SHEET = "edited points", "edits to the sheet"
-FAR = 1e50  # with this bound, σ⁴ and its square stay in float range
 VIEWS = (  # the ids of the pages, in the order of their tabs
     *("overview", "likelihood"),
     *("bias-average", "bias-samples", "bias-histograms", "bias-curves", "bias-intervals"),
@@ -81,7 +79,7 @@ def _lacks_a_limit(scenario: "Scenario") -> bool:
 
 
 def _lacks_a_total(scenario: "Scenario") -> bool:
-    return scenario.data is not None and lacks_a_total(scenario.data, scenario.count)
+    return scenario.data is not None and lacks_a_total(scenario.table, scenario.count)
 
 
 def _typed(scenario: "Scenario") -> bool:
@@ -107,31 +105,6 @@ def dimension(scenario: "Scenario") -> int:
     return len(scenario.covariance) if scenario.structure == "typed" else scenario.dim
 
 
-def _location(label: str, help: str, blank: str = "") -> Real:
-    return Real(label, help, -FAR, FAR, (-10, 10), blank=blank)
-
-
-def _spread(label: str, help: str, blank: str = "") -> Real:
-    return Real(label, help, 1e-50, FAR, (0.01, 100), log=True, blank=blank)
-
-
-def _share(label: str, help: str) -> Real:
-    return Real(label, help, 0.01, 0.9999, (0.5, 0.99))
-
-
-def _role(label: str, help: str) -> Role:
-    return Role(label, f"{help} Left blank: worked out from the table; “none” says that there is none.")
-
-
-def _numbers(label: str, limit: int, help: str = "") -> Many:
-    return Many(label, help, Real("Each number", "", -1e100, 1e100), limit)
-
-
-def _records(label: str, help: str, *parts: Parameter) -> Many:
-    shape = ", ".join(part.label.lower() for part in parts)
-    return Many(label, f"{help}: [{shape}].", Record(f"Each of the {label.lower()}", "", parts), MAX_CELLS)
-
-
 _ROW, _COLUMN = Count("Row", "", -MAX_CELLS, 2**31), Name("Column", "")
 
 
@@ -142,9 +115,9 @@ class Scenario:
 
     view: str = _declare("overview", Choice("View", "The page on screen.", {name: name for name in VIEWS}))
 
-    mean: float = _declare(3.0, _location("Mean μ", "The true mean."), shown=_simulated)
+    mean: float = _declare(3.0, location("Mean μ", "The true mean."), shown=_simulated)
     variance: float = _declare(
-        1.0, _spread("Variance σ²", "The true variance."),
+        1.0, spread("Variance σ²", "The true variance."),
         shown=lambda s: _not_typed(s) if s.view.startswith("multivariate") else _simulated(s))
     population: str = _declare("gaussian", Choice(
         "Population", "The shape that samples are drawn from. All have the same mean and variance.",
@@ -164,25 +137,25 @@ class Scenario:
     also: str = _declare("none", Choice(
         "Also show", "One more estimator for the curves and the table.",
         {"none": "Nothing"} | {name: estimator.label for name, estimator in OPTIONAL.items()}))
-    level: float = _declare(0.95, _share("Confidence level", "How often an interval claims to be right."))
+    level: float = _declare(0.95, fraction("Confidence level", "How often an interval claims to be right."))
     draws: int = _declare(10**8, Count(
         "Stream to N", "How many observations are drawn in all.", 1, 10**11, (10, 1e11), log=True))
 
     # Edited points replace the first observations, and stay put when the truth moves. They are measured
     # from `origin`, which is 0 unless the mean is so large that the points' digits would be lost.
-    points: tuple[float, ...] = _declare((), _numbers(
+    points: tuple[float, ...] = _declare((), numbers(
         "Points", MAX_POINTS, "The sample's first values; set N too."), work=EDITED)
     samples: Rows = _declare((), Many(
-        "Three samples", "Three lists of values, for that page.", _numbers("A sample", MAX_POINTS), 3),
+        "Three samples", "Three lists of values, for that page.", numbers("A sample", MAX_POINTS), 3),
         work=EDITED)
     vectors: Rows = _declare((), Many(
-        "Points in D", "The first points in D dimensions, one list each.", _numbers("A point", MAX_DIM),
+        "Points in D", "The first points in D dimensions, one list each.", numbers("A point", MAX_DIM),
         MAX_POINTS), work=EDITED)
-    origin: float = _declare(0.0, _location("Origin", "What edited points are measured from."))
+    origin: float = _declare(0.0, location("Origin", "What edited points are measured from."))
 
-    candidate_mean: float | None = _declare(None, _location(
+    candidate_mean: float | None = _declare(None, location(
         "Candidate μ", "The mean of the Gaussian being tried.", "auto"), reset_by="column")
-    candidate_variance: float | None = _declare(None, _spread(
+    candidate_variance: float | None = _declare(None, spread(
         "Candidate σ²", "The variance of the Gaussian being tried.", "auto"), reset_by="column")
     climb: int = _declare(0, Count(
         "Steps uphill", "Steps taken from the candidate.", 0, 1000), reset_by="column")
@@ -196,10 +169,10 @@ class Scenario:
         "Gain c", "c in the Robbins–Monro gain c/(n+n₀)^p.", 1e-12, 1e12, (0.01, 10), log=True))
     power: float = _declare(0.7, Real("Power p", "p in the gain c/(n+n₀)^p.", 0, 10, (0, 2)))
     offset: float = _declare(0.0, Real("Offset n₀", "n₀ in the gain c/(n+n₀)^p.", 0, 1e12, (0, 100)))
-    start: float | None = _declare(None, _location(
+    start: float | None = _declare(None, location(
         "Start μ₀", "Where the Robbins–Monro mean starts. Left blank: μ − 2σ, or the mean of the data's"
         " first five values.", "auto"), reset_by="column")
-    start_variance: float | None = _declare(None, _spread(
+    start_variance: float | None = _declare(None, spread(
         "Start σ₀²", "Where the Robbins–Monro variance starts. Left blank: σ², or the variance of the data's"
         " first five values.", "auto"),
         shown=lambda s: _follows_variance(s) and not s.known_variance, reset_by="column")
@@ -223,10 +196,10 @@ class Scenario:
     correlation: float = _declare(0.6, Real(
         "Correlation ρ", "Between every two coordinates or, for AR(1), between neighbours.",
         -0.999999, 0.999999, (-0.99, 0.99)), shown=_not_typed)
-    second_mean: float | None = _declare(None, _location(
+    second_mean: float | None = _declare(None, location(
         "Mean μ₂", "The true mean of coordinate 2. Left blank: μ, as for the others.", "μ"),
         shown=_simulated)
-    second_variance: float | None = _declare(None, _spread(
+    second_variance: float | None = _declare(None, spread(
         "Variance σ₂²", "The true variance of coordinate 2. Left blank: σ², as for the others.", "σ²"),
         shown=_not_typed)
     covariance: Rows = _declare(((2.0, 1.0), (1.0, 1.0)), Matrix(
@@ -254,30 +227,31 @@ class Scenario:
     excluded: tuple[int, ...] = _declare((), Many(
         "Excluded rows", "Rows left out of every fit, from 0; those typed below the table are −1, −2, …",
         _ROW, MAX_CELLS), reset_by="table", work="excluded rows")
-    excluded_cells: tuple[tuple[int, str], ...] = _declare((), _records(
+    excluded_cells: tuple[tuple[int, str], ...] = _declare((), records(
         "Excluded cells", "Cells left out of every fit", _ROW, _COLUMN),
         reset_by="table", work="excluded cells")
-    reasons: tuple[tuple[int, str, str], ...] = _declare((), _records(
+    reasons: tuple[tuple[int, str, str], ...] = _declare((), records(
         "Reasons", "Why a cell is excluded or, with no column, a row", _ROW, _COLUMN, Name("Reason", "")),
         reset_by="table", work="reasons")
     where: tuple[str, ...] = _declare((), Many(
         "Conditions", "Fits only the rows that match, as in site=B, mass>3000 or line<=500.",
         Name("A condition", ""), 100), reset_by="table")
-    cells: tuple[tuple[int, str, str], ...] = _declare((), _records(
+    cells: tuple[tuple[int, str, str], ...] = _declare((), records(
         "Edited cells", "What was typed, with a decimal point", _ROW, _COLUMN, Name("Text", "")),
         reset_by="table", work=SHEET)
-    renamed: tuple[tuple[str, str], ...] = _declare((), _records(
+    renamed: tuple[tuple[str, str], ...] = _declare((), records(
         "New names", "What other settings call the file's columns", _COLUMN, Name("Name", "")),
         reset_by="table", work=SHEET)
-    added: tuple[tuple[str, str], ...] = _declare((), _records(
+    added: tuple[tuple[str, str], ...] = _declare((), records(
         "Added columns", "Each holds numbers or text", _COLUMN,
         Choice("Kind", "", {"numbers": "Numbers", "text": "Text"})), reset_by="table", work=SHEET)
-    units: tuple[tuple[str, str], ...] = _declare((), _records(
+    units: tuple[tuple[str, str], ...] = _declare((), records(
         "Units", "They replace the file's", _COLUMN, Name("Unit", "")), reset_by="table", work=SHEET)
     order: str = _declare("file", Choice(
         "Order", "The order in which the rows arrive.", {"file": "As in the file", "shuffled": "Shuffled"}),
         shown=_with_data)
-    content: float = _declare(0.95, _share("Tolerance content", "The share that a tolerance interval holds."))
+    content: float = _declare(0.95, fraction(
+        "Tolerance content", "The share that a tolerance interval holds."))
     lower_limit: float | None = _declare(None, Real(
         "Lower limit", "Gives the share of values expected below it.", -1e308, 1e308, blank="none"),
         reset_by="column")
@@ -289,15 +263,15 @@ class Scenario:
         1e-300, 1e300, blank="auto"), reset_by="column")
 
     # How the cells become observations, and what is fitted to them.
-    count: str = _declare("", _role(
+    count: str = _declare("", role(
         "Counts", "The column that says how often each value occurred."), shown=_with_data, reset_by="table")
-    uncertainty: str = _declare("", _role(
+    uncertainty: str = _declare("", role(
         "Uncertainties", "The column that holds each value's standard uncertainty."),
         shown=_with_data, reset_by="column")
-    qualifier: str = _declare("", _role(
+    qualifier: str = _declare("", role(
         "Qualifiers", "The column of <, > or U that marks a value as a bound."),
         shown=_with_data, reset_by="column")
-    upper_end: str = _declare("", _role(
+    upper_end: str = _declare("", role(
         "Upper ends", "The column that holds each interval's upper end."),
         shown=_with_data, reset_by="column")
     detection_limit: float | None = _declare(None, Real(

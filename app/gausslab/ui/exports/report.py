@@ -7,6 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from gausslab.pages.content import Grid, Words
+from gausslab.pages.data.changes import changes
 from gausslab.pages.edits import POINTS
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 from gausslab.ui.exports.figures import picture
@@ -51,8 +52,9 @@ def _settings(scenario: Scenario, names: list[str]) -> list[tuple[str, str]]:
         rows += [("Left out", omission.describe()) for omission in data.omissions]
         if scenario.group:
             rows.append(("Grouped by", scenario.group))
-        if scenario.excluded:
-            rows.append(("Excluded lines", ", ".join(map(str, data.lines[list(scenario.excluded)]))))
+        rows += [
+            (str(what), ", ".join(map(str, filter(None, cells)))) for what, *cells in changes(scenario).rows
+        ]
     edited = [name for name in (*POINTS, "origin") if getattr(scenario, name) and not data]
     return rows + [
         (f"Edited: {PARAMETERS[name].label.lower()}", str(getattr(scenario, name))) for name in edited
