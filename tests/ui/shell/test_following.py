@@ -7,12 +7,13 @@ import time
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QMenu
 
 from gausslab.experiments.data import selection
 from gausslab.experiments.data.row_order import ROW_ORDER
 from gausslab.experiments.sequential.traces import TRACE
 from gausslab.pages.edits import toggled
-from gausslab.scenario import storage
+from gausslab.scenario import sheet, storage
 from gausslab.tables.reading.live.sources import Pipe
 from tests.ui.driver import rest, until
 
@@ -219,6 +220,35 @@ def test_a_late_text_column_keeps_an_exclusion_on_its_line(app, log):
     arrive(app, 610)
     assert (app.scenario.columns, app.scenario.excluded) == (("mass",), (4,))
     assert values(app) == READINGS[:210] + READINGS
+
+
+def test_edits_to_the_sheet_stay_with_their_readings(followed, log):
+    app = followed
+    app.show("data-sheet")
+    app.session.edit(lambda s: sheet.with_cells(s, {(29, "mass"): "50", (-1, "mass"): "7"}, "."))
+    append(log, lines(30, 40))
+    arrive(app, 40)
+    edited = [*READINGS[:29], 50, *READINGS[30:40], 7]
+    assert app.scenario.table.numbers("mass").tolist() == edited
+    assert app.panel(0).sheet.model.rowCount() == 42
+    app.session.edit(lambda s: sheet.with_cells(s, {(39, "mass"): "60"}, "."))
+    log.with_suffix(".new").write_text("run,mass\n" + lines(0, 39) + lines(100, 103))
+    log.with_suffix(".new").replace(log)
+    arrive(app, 42)
+    assert app.scenario.table.numbers("mass").tolist() == READINGS[:39] + READINGS[100:103]
+    app.menu("Undo")
+    assert app.scenario.table.numbers("mass").tolist() == [*edited[:39], 60, 7]
+
+
+def test_rows_wait_while_a_menu_is_open(followed, log):
+    menu = QMenu(followed.window)
+    menu.addAction("Exclude")
+    menu.popup(followed.window.pos())
+    append(log, lines(30, 40))
+    until(lambda: status(followed).endswith("40 rows"))
+    assert len(values(followed)) == 30
+    menu.close()
+    arrive(followed, 40)
 
 
 def test_a_stream_faster_than_the_fit_does_not_starve_it(followed, log, monkeypatch):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QAbstractItemView, QApplication
+from PySide6.QtWidgets import QApplication
 
 from gausslab.errors import InputError
 from gausslab.scenario.growth import counts_alike
@@ -193,8 +193,5 @@ class Following(QObject):
 
 
 def _user_is_choosing() -> bool:
-    """A question, a menu or a cell being edited is about the table as it is."""
-    focus = QApplication.focusWidget()
-    view = focus and (viewport := focus.parentWidget()) and viewport.parentWidget()
-    editing = isinstance(view, QAbstractItemView) and view.state() == QAbstractItemView.State.EditingState
-    return bool(editing or QApplication.activeModalWidget() or QApplication.activePopupWidget())
+    """A question or a menu is about the table as it is."""
+    return bool(QApplication.activeModalWidget() or QApplication.activePopupWidget())
