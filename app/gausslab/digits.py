@@ -59,6 +59,18 @@ def percent(share: float, digits: int = 4) -> str:
     return NONE if math.isnan(share) else f"{number(100 * share, digits)}%"
 
 
+def rare(share: float, digits: int = 2) -> str:
+    """A small share in parts per million, as engineers give it."""
+    if 0 < share < 1e-4:
+        return f"{number(1e6 * share, digits)} ppm" if share >= 1e-9 else "< 0.001 ppm"
+    return percent(share, digits)
+
+
+def shares(ends: tuple[float, float]) -> str:
+    low, high = ends
+    return f"{rare(0 if low < 1e-9 else low)} to {rare(high)}"
+
+
 def duration(seconds: float) -> str:
     if not math.isfinite(seconds):
         return NONE

@@ -47,8 +47,39 @@ def test_a_limit_for_a_column_that_is_not_there(capsys):
 def test_the_files_own_limits_are_offered(capsys):
     Path("s.csv").write_text("part,bore\nUSL,12.05\nLSL,11.95\n1,12.01\n2,12.02\n3,11.99\n4,12.00\n5,12.03\n")
     assert main(["fit", "s.csv"]) == 0
-    flags = capsys.readouterr().out.partition("To use them: ")[2].splitlines()[0]
-    assert flags == "--lower-limit bore=11.95 --upper-limit bore=12.05"
+    assert "a lower limit of 11.95 and an upper limit of 12.05. (--file-limits)" in capsys.readouterr().out
+    assert main(["fit", "s.csv", "s.csv", "--upper-limit", "13"]) == 0
+    assert "but other limits are in use" in capsys.readouterr().err
+    assert main(["fit", "s.csv", "--file-limits", "--upper-limit", "13", "--json"]) == 0
+    pp = json.loads(capsys.readouterr().out)["columns"][1]["capability"]["pp"]["value"]
+    assert pp == pytest.approx(0.1 / 6 / np.std([12.01, 12.02, 11.99, 12, 12.03], ddof=1))
+
+
+@pytest.mark.parametrize(
+    ("rows", "limits"),
+    [
+        ("Upper tol,0.05\nLower tol,0.01", [9.99, 10.05]),
+        ("Upper tol,+0.05\nLower tol,+0.01", [10.01, 10.05]),
+        ("USL,0.05\nLSL,-0.05", [9.95, 10.05]),
+    ],
+)
+def test_limits_that_are_measured_from_the_nominal_value(terminal, rows, limits):
+    Path("s.csv").write_text(f"part,bore\nNominal,10\n{rows}\n1,10.01\n2,10.02\n3,10.04\n4,10.03\n5,10.02\n")
+    assert terminal.json("fit s.csv --column bore")["columns"][0]["specified_limits"] == limits
+
+
+def test_conditions_may_be_joined_by_and(terminal):
+    labels = ["R and D", "QA"] * 3
+    Path("t.csv").write_text("time,v,team\n" + "".join(f"T{t},{t * t}.5,{labels[t]}\n" for t in range(6)))
+    for where, mean in (
+        ("time>=T1 and time<T4", 14 / 3),
+        ("team=R and D", 20 / 3),
+        ("team!=QA & line>2", 10),
+    ):
+        assert terminal.json(f"fit t.csv --where '{where}'")["columns"][0]["mean"] == pytest.approx(
+            mean + 0.5
+        )
+    assert "several conditions" in terminal.refusal("fit t.csv --where 'team!=QA or v>3'")
 
 
 def test_columns_can_be_the_groups(terminal):

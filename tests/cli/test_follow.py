@@ -45,8 +45,8 @@ def test_a_pipe_gives_a_line_for_each_update_and_ends_with_it():
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_a_file_is_followed_through_a_rotation_until_ctrl_c(tmp_path):
     log = tmp_path / "log.csv"
-    log.write_text("mass\n1.5\n2.5\n")
-    with following(log) as process:
+    log.write_text("mass\n1.5\n99.5\n2.5\n")
+    with following(log, "--exclude", 3) as process:
         assert process.stdout.readline() == "mass: n = 2, mean 2, ML variance 0.25\n"
         log.rename(tmp_path / "log.1")
         log.write_text("mass\n3.5\n7.5\n")
@@ -56,7 +56,7 @@ def test_a_file_is_followed_through_a_rotation_until_ctrl_c(tmp_path):
     assert (process.returncode, out, error.strip()) == (
         130,
         "",
-        "gausslab: log.csv was replaced, and is read anew.",
+        "gausslab: log.csv was replaced, and is read anew, with no line excluded.",
     )
 
 

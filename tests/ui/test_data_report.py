@@ -47,7 +47,7 @@ def test_one_column_from_the_window(app, answers, file, tmp_path):
     expected = [x.mean(), *stats.t.interval(0.95, 22, x.mean(), stats.sem(x)), x.std(ddof=1)]
     assert numbers(said["Conclusion"])[:4] == pytest.approx(expected, abs=6e-5)
     assert [*map(float, said["Readings"].split())] == x.tolist()
-    assert str(X[4, 0]) in said["Exclusions and edits"]
+    assert str(X[4, 0]) in said["Exclusions and edits"] and f"all this: {X[4, 0]}" in said["Conclusion"]
     figure = re.search(r"base64,(.*?)\"", answers.path.read_text("utf-8"))[1]
     assert QImage.fromData(b64decode(figure)).pixelColor(200, 8).lightness() > 240 and look.dark
     assert "notes" in app.session.document.unsaved()[0].kinds
@@ -65,7 +65,7 @@ def test_each_column_has_its_own_limits_from_the_command_line(qapp, file, tmp_pa
     said = sections(out)
     assert said["bore, mass"].endswith("Lot 7") and "Mardia" in said["The columns together"]
     bore, mass = said["Conclusion"].split("From 24 values")[1:]
-    assert "Ppk" not in bore and f"{(X[:, 1] > 5.2).sum()} of the values are above 5.2" in mass
+    assert "Ppk" not in bore and f"{(X[:, 1] > 5.2).sum()} of the fitted values are above 5.2" in mass
 
 
 def test_groups_are_compared_in_it(app, answers, tmp_path):

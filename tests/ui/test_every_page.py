@@ -92,7 +92,7 @@ def test_its_python_prints_the_numbers_on_screen(app, capsys, view):
     printed = dict(line.rsplit(": ", 1) for line in capsys.readouterr().out.splitlines())
     assert len(printed) >= 2
     for label, value in printed.items():
-        text = re.match(r"[−\d.,e]+", app.numbers[label])[0].replace("−", "-").replace(",", "")
+        text = re.match(r"(?:p = )?([−\d.,e]+)", app.numbers[label])[1].replace("−", "-").replace(",", "")
         digits, _, exponent = text.partition("e")
         last_place = 10.0 ** (int(exponent or 0) - len(digits.partition(".")[2]))
         assert abs(float(value) - float(text)) <= last_place * 0.5001, label

@@ -110,9 +110,9 @@ def test_limits_stay_with_their_column(app):
 
 
 def test_the_next_file_keeps_the_analysis(app, tmp_path):
-    def batch(name, header="part,bore"):
+    def batch(name, header="part,bore", upper=12.05):
         x = RANDOM.normal(12, 0.02, 15).round(3)
-        rows = [header, "USL,12.05", "LSL,11.95", *(f"{part},{each}" for part, each in enumerate(x, 1))]
+        rows = [header, f"USL,{upper}", "LSL,11.95", *(f"{part},{each}" for part, each in enumerate(x, 1))]
         (tmp_path / name).write_text("\n".join(rows))
         app.open(tmp_path / name)
         return x
@@ -128,6 +128,11 @@ def test_the_next_file_keeps_the_analysis(app, tmp_path):
     )
     x = batch("tuesday.csv")
     assert value(app, "Pp") == pytest.approx(0.1 / 6 / x.std(ddof=1), abs=0.005)
+    x = batch("wednesday.csv", upper=12.02)
+    assert value(app, "Pp") == pytest.approx(0.07 / 6 / x.std(ddof=1), abs=0.005)
+    app.type("upper_limit", "12.1")
+    batch("thursday.csv", upper=12.03)
+    assert app.scenario.upper_limit == 12.1 and "12.03, but other limits are in use" in told(app)
     batch("other.csv", "part,length")
     assert app.numbers["Pp"] == "–" and app.scenario.margin is None
 

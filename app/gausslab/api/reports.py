@@ -15,6 +15,7 @@ from gausslab.experiments.data.selection import Treatment
 from gausslab.scenario.parameters import Count, Many
 from gausslab.scenario.scenario import PARAMETERS, Scenario, defaults
 from gausslab.scenario.sheet import without_lines
+from gausslab.tables.conditions import joined
 from gausslab.tables.editing import EDITS, MAX_CELLS, Edits, edited
 from gausslab.tables.frames import is_pandas, table_of_frame
 from gausslab.tables.roles import default_columns, fittable, settled_by
@@ -39,6 +40,7 @@ def report(table: "Table | pd.DataFrame | pd.Series", **settings: Any) -> report
 
     A setting in PER_COLUMN takes one number for every column, or a dict by column, with None for the rest.
     `where` holds conditions such as "site=B", and `exclude` the lines of the file to leave out.
+    With `file_limits`, the limits that the file states for a column go before those for every column.
     """
     scenario, own = _scenarios(table, settings)
     with open_pool() as pool, np.errstate(all="ignore"):
@@ -61,13 +63,18 @@ def _scenarios(table: object, settings: dict[str, Any]) -> tuple[Scenario, dict[
     data = table_of_frame(table) if is_pandas(table) else table
     if not isinstance(data, Table):
         raise InputError("The data must be a table, as read_table gives, or a DataFrame or Series.")
-    refuse_others(settings, [name for name in reports.READS if name != "data"] + ["exclude"])
+    refuse_others(settings, [name for name in reports.READS if name != "data"] + ["exclude", "file_limits"])
     columns, own = settings.pop("columns", None), _by_column(settings)
+    columns, file_limits = (
+        [columns] if isinstance(columns, str) else columns,
+        settings.pop("file_limits", False),
+    )
     lines: Any = _LINES.checked(settings.pop("exclude", ()))
-    if isinstance(settings.get("where"), str):
-        settings["where"] = [settings["where"]]
     edits: list[Any] = [PARAMETERS[name].checked(settings.get(name, ())) for name in EDITS]
     sheet = edited(data, Edits(*edits))
+    where: Any = settings.get("where", ())
+    texts: Any = PARAMETERS["where"].checked([where] if isinstance(where, str) else where)
+    settings["where"] = [part for text in texts for part in joined(text, sheet.named)]
     scenario = Scenario().but(data=data, columns=columns or fittable(sheet)[:1], **settings)
     scenario = without_lines(scenario, lines) if lines else scenario
     if columns and not scenario.count:
@@ -80,6 +87,9 @@ def _scenarios(table: object, settings: dict[str, Any]) -> tuple[Scenario, dict[
         raise InputError(
             f"A setting names {str(strays[0])[:40]!r}, which is not fitted. Those are: {fitted}."
         )
+    for column in sheet.columns if file_limits else ():
+        stated = zip(("lower_limit", "upper_limit"), column.limits, strict=True)
+        own[column.name] = {side: x for side, x in stated if x is not None} | own.get(column.name, {})
     return scenario, {name: scenario.but(**each) for name, each in own.items()}
 
 

@@ -29,6 +29,7 @@ _FLAGS = [name for name in READS if name not in ("data", "columns", *SHEET, "gro
 @row_flags
 @settings({name: name for name in _FLAGS}, Scenario())
 @by_column(PER_COLUMN)
+@click.option("--file-limits", is_flag=True, help="Use the limits that the file's own rows specify.")
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as utf-8, utf-16 or windows-1252.")
 @click.option(
@@ -96,8 +97,10 @@ def fit(
             plain({"file": file} | _document(table, result) | chosen_rows(options)) if as_json else {}
         )
         rows += [{"file": file, **row} for row in result.records()]
-        for omission in () if as_json else table.omissions:
-            print_line(f"{file}: {omission.describe()}", error=True)
+        remarks = [omission.describe() for omission in table.omissions]
+        remarks += [f"{c.name}: {c.unused_limits} (--file-limits)" for c in result.columns if c.unused_limits]
+        for remark in () if as_json else remarks:
+            print_line(f"{file}: {remark}", error=True)
     if as_json:
         print_json(entries)
     elif rows:

@@ -41,7 +41,10 @@ def print_updates(
                     raise table
                 if table is not shown:
                     if edition not in (None, update.edition):
-                        print_line(f"gausslab: {source.name} was replaced, and is read anew.", error=True)
+                        dropped = ", with no line excluded" if settings.pop("exclude", ()) else ""
+                        print_line(
+                            f"gausslab: {source.name} was replaced, and is read anew{dropped}.", error=True
+                        )
                     _print_update(table, report(table, **settings), as_json)
                     shown, told, edition = table, "", update.edition
             except InputError as error:

@@ -1,7 +1,6 @@
 """A report as text."""
 
 import math
-from shlex import quote
 
 import click
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from gausslab.cli.output import print_line, print_table
 from gausslab.core.checks.trusted import Trusted
 from gausslab.core.intervals import Interval
-from gausslab.digits import known, more, number, percent, span, with_error
+from gausslab.digits import known, more, number, percent, rare, shares, span, with_error
 from gausslab.experiments.data.comparison import Comparison
 from gausslab.experiments.data.report import JointReport, Report
 from gausslab.experiments.data.results import BRIEF, ColumnReport, Located
@@ -98,10 +97,9 @@ def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
             row[0] = f"Gaussian {row[0].lower()}"
     trailing = []
     if outside := column.outside:
-        shares = " to ".join(percent(end, 3) for end in outside.interval)
         seen = (f"{outside.observed:,} of {fit.n:,}", "")
         trailing = [
-            ("Outside the limits, expected", percent(outside.expected, 3), shares),
+            ("Outside the limits, expected", rare(outside.expected, 3), shares(outside.interval)),
             ("Outside the limits, seen", *seen),
         ]
         trailing = trailing[::-1] if outside.contradicted else trailing
@@ -109,14 +107,15 @@ def _print_column(column: ColumnReport, suffix: str, result: Report) -> None:
         if not math.isnan(index.value):
             trailing.append((name.capitalize(), number(index.value, 4), span(index.interval, 3)))
 
-    def padded(title: str, value: str, interval: str) -> list[str]:
-        cells = [title, value, "", interval] if corrected else [title, value, interval]
+    def padded(title: str, value: str, interval: str, by_ml: bool = True) -> list[str]:
+        cells = [title, *([value, ""] if by_ml else ["", value])] if corrected else [title, value]
+        cells.append(interval)
         return cells + [""] * (len(header) - len(cells))
 
     title = f"{column.name}{f' ({column.unit})' if column.unit else ''}{suffix}: N = {fit.n:,}"
     title += f", {fit.missing:,} missing" if fit.missing else ""
     print_table(
-        title, header, [*(padded(*row) for row in leading), *rows, *(padded(*row) for row in trailing)]
+        title, header, [*(padded(*row) for row in leading), *rows, *(padded(*row, False) for row in trailing)]
     )
     for line in _remarks(column):
         print_line(f"  {line}")
@@ -146,10 +145,8 @@ def _remarks(column: ColumnReport) -> list[str]:
             f"More values needed for ± {number(needed.margin)}, if the spread stays as it is:"
             f" {more(needed.mean)} for the mean, and {more(needed.sd)} for the sd."
         )
-    if not column.outside and column.specified != (None, None):
-        limits = zip(("lower", "upper"), column.specified, strict=True)
-        flags = (f"--{side}-limit {quote(f'{column.name}={x!r}')}" for side, x in limits if x is not None)
-        lines.append(f"The file specifies limits. To use them: {' '.join(flags)}")
+    if column.unused_limits:
+        lines.append(f"{column.unused_limits} (--file-limits)")
     if column.outside and column.outside.contradicted:
         lines.append("The count outside the limits contradicts the fit, so trust the count.")
     lines += [f"{finding.message} {finding.remedy}{_flag(finding)}" for finding in column.findings]

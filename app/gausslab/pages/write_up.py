@@ -8,22 +8,23 @@ from functools import partial
 import numpy as np
 
 from gausslab.core.intervals import Interval
-from gausslab.digits import known, more, number, percent, span
+from gausslab.digits import known, more, number, percent, rare, shares, span
 from gausslab.engine.cache import Cache
 from gausslab.engine.scheduler import Frame, final_frame
 from gausslab.errors import InputError
 from gausslab.experiments.data.column_report import COLUMN_REPORT
-from gausslab.experiments.data.groups import COMPARISON
+from gausslab.experiments.data.groups import COMPARISON, GROUPS
 from gausslab.experiments.data.results import ColumnReport
 from gausslab.experiments.data.scatter import SCATTER
 from gausslab.experiments.data.selection import table_of
 from gausslab.pages.catalogue import PAGES
-from gausslab.pages.content import Grid
+from gausslab.pages.content import Grid, text_of
 from gausslab.pages.data.changes import changes
 from gausslab.pages.data.shared import with_unit
 from gausslab.pages.drawing import Drawing
 from gausslab.pages.edits import with_columns
 from gausslab.scenario.scenario import Scenario
+from gausslab.scenario.sheet import as_read
 from gausslab.version import __version__
 
 MOST_COLUMNS, _ACROSS = 30, 10
@@ -55,7 +56,7 @@ def write_up(scenario: Scenario, every_column: bool) -> list[Section]:
         own = _Pages(with_columns(scenario, [name, *scenario.columns]), cache)
         frame, about = own.frame("data-fit"), f": {name}" if len(names) > 1 else ""
         report = frame[COLUMN_REPORT]
-        paragraphs = _estimated(report), _against_limits(report, frame.scenario), _to_know(report)
+        paragraphs = _estimated(report), _against_limits(report), _to_know(report)
         conclusions += filter(None, map(" ".join, paragraphs))
         figures = own.parts("data-fit", "Histogram and fitted densities", "Q–Q plot")
         if not scenario.independent and report.fit.n >= 8:
@@ -73,7 +74,12 @@ def write_up(scenario: Scenario, every_column: bool) -> list[Section]:
         body.append(Section("The columns compared", _groups(together)))
     elif len(names) > 1:
         body.append(Section("The columns together", _joint(together)))
-    ending = [Section("Exclusions and edits", _changes(scenario)), Section("Method", _method(scenario))]
+    changed = changes(scenario)
+    conclusions += _reservations(changed)
+    ending = [
+        Section("Exclusions and edits", [changed] if changed.rows else []),
+        Section("Method", _method(scenario)),
+    ]
     return [each for each in (Section("Conclusion", conclusions), *body, *readings, *ending) if each.parts]
 
 
@@ -130,13 +136,14 @@ def _estimated(report: ColumnReport) -> Iterator[str]:
         yield f"({percent(report.level)} prediction interval)."
 
 
-def _against_limits(report: ColumnReport, scenario: Scenario) -> Iterator[str]:
+def _against_limits(report: ColumnReport) -> Iterator[str]:
+    if report.unused_limits:
+        yield report.unused_limits
     if (outside := report.outside) and report.capability:
-        sides = (("below", scenario.lower_limit), ("above", scenario.upper_limit))
+        sides = zip(("below", "above"), report.limits, strict=True)
         where = " or ".join(f"{side} {number(limit, 10)}" for side, limit in sides if limit is not None)
-        low, high = (percent(end, 2) for end in outside.interval)
-        yield f"{outside.observed:,} of the values {'is' if outside.observed == 1 else 'are'} {where}."
-        yield f"The fit expects {percent(outside.expected, 2)} there ({low} to {high})."
+        yield f"{outside.observed:,} of the fitted values {'is' if outside.observed == 1 else 'are'} {where}."
+        yield f"The fit expects {rare(outside.expected)} there ({shares(outside.interval)})."
         if outside.contradicted:
             yield "The count contradicts that, so trust the count."
         for label, index in vars(report.capability).items():
@@ -172,7 +179,11 @@ def _estimates(report: ColumnReport) -> list[Part]:
 
 
 def _groups(pages: _Pages) -> list[Part]:
-    return pages.parts("data-groups", "Values and means", "Standard deviations", "Each group's own fit")
+    parts = pages.parts("data-groups", "Values and means", "Standard deviations", "Each group's own fit")
+    groups = list(pages.frame("data-groups")[GROUPS].items())[:MOST_COLUMNS]
+    return parts + [
+        f"In “{name}”: {found.message}" for name, group in groups for found in group.report.findings
+    ]
 
 
 def _joint(pages: _Pages) -> list[Part]:
@@ -201,15 +212,27 @@ def _readings(frame: Frame) -> list[Part]:
     return [Grid([""] * across, [texts[start : start + across] for start in range(0, len(texts), across)])]
 
 
-def _changes(scenario: Scenario) -> list[Part]:
-    grid = changes(scenario)
-    return [grid] if grid.rows else []
+def _reservations(changed: Grid) -> list[Part]:
+    """What the conclusion leaves out, or does not take as it was recorded."""
+    rows = [[text_of(cell) for cell in row] for row in changed.rows]
+    excluded = [(was, why) for what, _, _, was, _, why in rows if what.startswith("Excluded")]
+    said = [f"Only rows with {now} are used." for what, *_, now, _ in rows if what == "Only rows where"]
+    if excluded:
+        named = ", ".join(f"{was} ({why or 'no reason given'})" for was, why in excluded[:3])
+        said.append(
+            f"Excluded from all this: {named}{f', and {len(excluded) - 3:,} more' * (len(excluded) > 3)}."
+        )
+    if edited := sum(what in ("Edited", "Typed") for what, *_ in rows):
+        said.append(f"Cells that differ from the file: {edited:,}.")
+    return [" ".join(said)] if said else []
 
 
 def _method(scenario: Scenario) -> list[Part]:
     table = table_of(scenario)
     return [
-        f"The data are from {table.name}: {len(table.lines):,} rows; {table.options.describe()}.",
+        f"The data are from {table.name}: {len(table.lines):,} rows; {table.options.describe()}."
+        if len(as_read(scenario).lines)
+        else "The data were typed in.",
         *(f"{omission.describe()}." for omission in table.omissions),
         "The estimates are those of maximum likelihood (ML) for a Gaussian; a corrected one divides by N−1."
         " Each column was checked for drift, dependence, outliers and its shape. Where a check calls for"

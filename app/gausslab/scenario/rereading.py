@@ -9,9 +9,10 @@ from gausslab.scenario import sheet
 from gausslab.scenario.scenario import SETTINGS, Scenario
 from gausslab.tables.conditions import parse_condition
 from gausslab.tables.editing import EDITS
-from gausslab.tables.table import FREE_LIST, Table
+from gausslab.tables.table import FREE_LIST, NO_LIMITS, Column, Table
 
 _OF_THE_SHEET = (*EDITS, "excluded", "reasons", "where")
+_LIMITS = ("lower_limit", "upper_limit")
 
 
 def is_alike(old: Table, new: Table) -> bool:
@@ -31,7 +32,23 @@ def carried_over(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenario:
     scenario = _with_those_that_apply(scenario, {"columns": columns})
     resets = ("table", "column") if scenario.columns[0] == old.columns[0] else ("table",)
     kept = [name for name, each in SETTINGS.items() if each.reset_by in resets and name not in _OF_THE_SHEET]
-    return _with_those_that_apply(scenario, {name: getattr(old, name) for name in (*kept, "group")})
+    scenario = _with_those_that_apply(scenario, {name: getattr(old, name) for name in (*kept, "group")})
+    return _with_its_own_limits(old.table, scenario)
+
+
+def _with_its_own_limits(before: Table, scenario: Scenario) -> Scenario:
+    """A column that went by the earlier file's limits goes by this file's, if it states any."""
+    aside = {(column, setting): value for column, setting, value in scenario.set_aside}
+    first = {(scenario.columns[0], side): getattr(scenario, side) for side in _LIMITS}
+    used = aside | first
+    for column in scenario.table.columns:
+        was, keys = before.named.get(column.name), [(column.name, side) for side in _LIMITS]
+        if isinstance(was, Column) and tuple(map(used.get, keys)) == was.limits != NO_LIMITS != column.limits:
+            used |= zip(keys, column.limits, strict=True)
+    return scenario.but(
+        **{side: used[column, side] for column, side in first},
+        set_aside=[(*key, value) for key, value in used.items() if key not in first],
+    )
 
 
 def _with_the_sheet(old: Scenario, fresh: Scenario, same_lines: bool) -> Scenario:

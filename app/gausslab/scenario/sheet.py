@@ -9,7 +9,7 @@ from gausslab.errors import InputError
 from gausslab.scenario.parameters import Role
 from gausslab.scenario.scenario import PARAMETERS, Scenario
 from gausslab.tables.cells import cell_text, read_cell, read_label, unit_in
-from gausslab.tables.conditions import ALWAYS_LINE, matching, no_match, parse_condition
+from gausslab.tables.conditions import ALWAYS_LINE, joined, matching, no_match, parse_condition
 from gausslab.tables.editing import key_of
 from gausslab.tables.table import Column, Labels, Table
 
@@ -91,7 +91,8 @@ def without_lines(scenario: Scenario, lines: Collection[int]) -> Scenario:
 def with_condition(scenario: Scenario, text: str) -> Scenario:
     """Refuses a condition that would leave no row."""
     table = scenario.table
-    changed = scenario.but(where=[*dict.fromkeys([*scenario.where, parse_condition(text, table.named).text])])
+    added = [parse_condition(part, table.named).text for part in joined(text, table.named)]
+    changed = scenario.but(where=[*dict.fromkeys([*scenario.where, *added])])
     if not matching(table, changed.where).any():
         raise no_match(table, changed.where)
     return changed

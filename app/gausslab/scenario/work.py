@@ -41,7 +41,9 @@ class Work:
         return sorted({piece.kind for piece in self.pieces})
 
     def describe(self) -> str:
-        return " and ".join(f"your {kind}" for kind in self.kinds) + (" from earlier" if self.earlier else "")
+        *others, last = self.kinds
+        listed = f"{', '.join(others)} and {'your ' * (len(others) == 1)}{last}" if others else last
+        return f"your {listed}{' from earlier' * self.earlier}"
 
 
 def pieces_of(scenario: Scenario, origin: Origin) -> tuple[Piece, ...]:

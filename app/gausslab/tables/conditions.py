@@ -17,6 +17,7 @@ from gausslab.tables.table import Labels, Table
 LINE = "line"  # the number of a row's line, unless a column has this name
 ALWAYS_LINE = "#line"
 _SIGN = re.compile(r"!=|<=|>=|==|[=<>≠≤≥]")
+_JOIN = re.compile(r"(?P<and>\sand\s|&+|[,;])|\sor\s|\|+", re.I)
 _USUAL = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
 _ORDER: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -50,7 +51,22 @@ def parse_condition(text: str, names: Collection[str]) -> Condition:
     if not known:
         listed = ", ".join([*list(names)[:12], LINE])
         raise InputError(f"There is no column {splits[0].name[:40]!r} to choose rows by. Use: {listed}.")
+    if any(_names_a_column(text[join.end() :], names) for join in _JOIN.finditer(text)):
+        raise InputError(f"{text[:60]!r} holds several conditions. Join them with “and”, or give each alone.")
     return known[-1]
+
+
+def joined(text: str, names: Collection[str]) -> list[str]:
+    """The conditions of a text such as "line>=200 and line<900". A label may itself hold an "and"."""
+    cuts = [j for j in _JOIN.finditer(text) if j["and"] and _names_a_column(text[j.end() :], names)]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
+def _names_a_column(text: str, names: Collection[str]) -> bool:
+    """Whether the text starts as a condition does."""
+    heads = (text[: sign.start()].strip() for sign in _SIGN.finditer(text))
+    return any(head in names or head in (LINE, ALWAYS_LINE) for head in heads)
 
 
 def check_conditions(table: Table, texts: Iterable[str]) -> None:

@@ -12,6 +12,7 @@ from gausslab.core.observations import Observations
 ONE_COLUMN = "none"  # the separator of a file whose lines are not split
 FREE_LIST = "list"  # and of one whose every number, wherever it stands, is a value of one sample
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+NO_LIMITS = (None, None)
 DECIMALS = {"point": ".", "comma": ","}
 
 
@@ -80,7 +81,7 @@ class Column:
     name: str
     observations: Observations
     unit: str = ""
-    limits: tuple[float | None, float | None] = (None, None)  # lower and upper, as the file specifies them
+    limits: tuple[float | None, float | None] = NO_LIMITS  # lower and upper, as the file specifies them
 
     @property
     def values(self) -> NDArray[np.float64]:

@@ -32,7 +32,7 @@ def departures(
         least, greatest = outliers.rest.values[[0, -1]]
         outside = (values < least) | (values > greatest)
         positions = np.flatnonzero(outside if count is None else outside & (count > 0))
-        yield sentences.about_outliers(outliers, tuple(positions.tolist()), powers)
+        yield sentences.about_outliers(outliers, values, tuple(positions.tolist()), powers)
         ranked, powers, rounding = outliers.rest, outliers.rest_powers, outliers.rest_rounding
         rejected = rejected and outliers.rest_shape.rejected and not outliers.rest_shape.levels
     if rejected:

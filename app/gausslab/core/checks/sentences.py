@@ -146,9 +146,10 @@ def _dependent(dependence: Dependence, order: Order, context: Context) -> Findin
     return Finding("dependent", message, remedy, "independent")
 
 
-def about_outliers(outliers: Outliers, positions: tuple[int, ...], powers: Powers) -> Finding:
+def about_outliers(outliers: Outliers, values: Array, positions: tuple[int, ...], powers: Powers) -> Finding:
     rest, count = outliers.rest_powers, len(outliers.values)
-    shown = [number(value, 4, rest.sd) for value in dict.fromkeys(outliers.values.tolist())]
+    named = values[list(positions)] if len(positions) <= 3 else outliers.values  # a few go as their lines do
+    shown = [number(value, 4, rest.sd) for value in dict.fromkeys(named.tolist())]
     listed = ", ".join(shown) if len(shown) <= 3 else f"the farthest is {shown[0]}"
     if len(shown) == 1 < count:
         listed = f"each {listed}"

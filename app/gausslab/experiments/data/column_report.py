@@ -26,7 +26,7 @@ from gausslab.experiments.data.results import Bounds, ColumnReport, Located, Log
 from gausslab.experiments.data.selection import DATA, Selection, first_as_recorded, first_column, table_of
 from gausslab.scenario.scenario import Scenario
 from gausslab.tables.measurements import column_kinds
-from gausslab.tables.table import Column, Table
+from gausslab.tables.table import NO_LIMITS, Column, Table
 
 LIMITS = ("lower_limit", "upper_limit")
 ASKED = ("level", "content", *LIMITS, "margin")
@@ -110,7 +110,7 @@ def examine(
         kept = tuple(replace(each, action=None) if each.action in _NOT_TWICE else each for each in kept)
         of_logarithms = replace(of_logarithms, findings=kept)
     column = table.named.get(selection.name)
-    specified = column.limits if isinstance(column, Column) else (None, None)
+    specified = column.limits if isinstance(column, Column) else NO_LIMITS
     return Examined(selection, diagnosis, findings, extent(recorded), specified, independent, of_logarithms)
 
 
@@ -178,6 +178,7 @@ def _gaussian(examined: Examined, asked: Asked, progress: Progress = unwatched) 
     else:
         best = trusted(diagnosis, asked.level, asked.content)
         beyond = asked.limits and outside(diagnosis, best.intervals, *asked.limits)
+    low, high = asked.limits or (-math.inf, math.inf)
     textbook = None if selection.has_bounds else best
     if textbook and not best.is_textbook:
         textbook = trusted(
@@ -202,6 +203,7 @@ def _gaussian(examined: Examined, asked: Asked, progress: Progress = unwatched) 
         findings=examined.findings,
         verdict=replace(diagnosis, findings=examined.findings).verdict,
         specified=examined.specified,
+        limits=(low if low > -math.inf else None, high if high < math.inf else None),
         outside=beyond,
         share_outside=asked.limits and share_outside(fit, *asked.limits),
         capability=asked.limits and capability(fit, best.intervals, *asked.limits),

@@ -88,6 +88,10 @@ class Report(Tabular):
     def _brief(self) -> "pd.DataFrame":
         return self.to_frame().filter(BRIEF)
 
+    def _remark(self) -> str:
+        verdicts = [f"{name}: {each.verdict}" for name, each in list(self.comparisons.items())[:3]]
+        return "\n".join([self.comparison.verdict] if self.comparison else verdicts)
+
 
 def joint_shape(data: JointSelection) -> tuple[Mardia, int]:
     """Mardia's tests, and the number of rows that they took. They need exact values, a row each."""

@@ -17,6 +17,8 @@ from gausslab.core.observations import Observations
 from gausslab.core.order_statistics import Extent, exactly
 from gausslab.core.planning import Needed, Planning
 from gausslab.core.uncertain import Combined
+from gausslab.digits import number
+from gausslab.tables.table import NO_LIMITS
 from gausslab.tabular import Record, Tabular
 
 if TYPE_CHECKING:
@@ -81,6 +83,7 @@ class ColumnReport(Tabular):
     findings: tuple[Located, ...]
     verdict: str
     specified: tuple[float | None, float | None]  # the limits that the file states, if any
+    limits: tuple[float | None, float | None]  # those that it is judged by
     outside: Outside | None
     share_outside: tuple[float, float] | None  # under the ML fit, and predictive
     capability: Capability | None
@@ -100,6 +103,15 @@ class ColumnReport(Tabular):
         if self.combined and not math.isnan(self.combined.mean):
             return Ranged(self.combined.mean, self.combined.mean_interval)
         return Ranged(self.fit.mean, self.intervals.mean)
+
+    @property
+    def unused_limits(self) -> str:
+        """A sentence, if the file states other limits than those in use."""
+        if self.specified in (NO_LIMITS, self.limits):
+            return ""
+        sides = zip(("a lower", "an upper"), self.specified, strict=True)
+        stated = " and ".join(f"{side} limit of {number(x, 10)}" for side, x in sides if x is not None)
+        return f"The file specifies {stated}{', but other limits are in use' * (self.limits != NO_LIMITS)}."
 
     @property
     def planning(self) -> Planning:

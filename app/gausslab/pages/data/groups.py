@@ -7,7 +7,7 @@ import numpy as np
 from gausslab.core.arrays import Array
 from gausslab.core.intervals import Ranged
 from gausslab.core.observations import Observations
-from gausslab.digits import NONE, number, percent, span
+from gausslab.digits import NONE, number, percent, rare, shares, span
 from gausslab.engine.scheduler import Frame
 from gausslab.experiments.data.groups import COMPARISON, GROUPS, Group
 from gausslab.experiments.truth import origin_for
@@ -40,7 +40,8 @@ def _numbers(frame: Frame) -> list[KeyNumber]:
             return KeyNumber(f"Do the {what} differ?", NONE, "cannot be tested")
         detail = "yes" if test.p < 1 - level else "not clearly"
         detail += f" · {called} {number(size.value, 3)}" if size else ""
-        return KeyNumber(f"Do the {what} differ?", p_number(test.p), detail)
+        code = f"comparison.{'widened.' * bool(comparison.widened)}{what}.p"
+        return KeyNumber(f"Do the {what} differ?", p_number(test.p), detail, code=code)
 
     title = "Columns" if frame.scenario.compare_columns else f"Groups by {frame.scenario.group}"
     numbers = [
@@ -131,10 +132,11 @@ def _table(frame: Frame) -> Grid:
             cells += [Shown(located.value, number(located.value, 5, fit.sd_ml)), span(located.interval, 3)]
             cells += [fit.sd_ml, fit.sd_corrected, span(group.intervals.sd, 3)]
         if outside := report.outside:
-            low, high = (percent(end, 2) for end in outside.interval)
-            cells += [f"{percent(outside.expected, 2)} ({low} to {high}); {outside.observed:,} seen"]
+            cells += [f"{rare(outside.expected)} ({shares(outside.interval)}); {outside.observed:,} seen"]
+        if report.capability:
+            cells += [Shown(report.capability.ppk.value, number(report.capability.ppk.value, 3))]
         rows.append(cells)
-    header += ["Outside the limits"] * any(len(cells) > len(header) for cells in rows)
+    header += ["Outside the limits", "Ppk"] * any(len(cells) > len(header) for cells in rows)
     return Grid(header, rows, column_colours={} if lognormal else {4: "ml", 5: "corrected"})
 
 

@@ -58,7 +58,7 @@ def in_row_order(frame: Frame) -> Drawing:
         spanning(shown.low, shown.upper, lows, highs, room),
         origin=order.origin,
     )
-    drawing = Drawing(Axis("line of the file", spanning(order.lines, middles, pad=0.02), whole=True), up)
+    drawing = Drawing(Axis("line", spanning(order.lines, middles, pad=0.02), whole=True), up)
     lines = frame.scenario.table.lines
     drawing.locate = lambda row: (
         lines[row] if row < len(lines) else np.nan,

@@ -8,7 +8,7 @@ import numpy as np
 from gausslab.core.arrays import Array
 from gausslab.core.checks.significance import p_text
 from gausslab.core.intervals import Interval
-from gausslab.digits import NONE, number, percent, span
+from gausslab.digits import NONE, number, percent, shares, span
 from gausslab.engine.scheduler import Frame
 from gausslab.experiments.data.column_report import COLUMN_REPORT
 from gausslab.experiments.data.results import ColumnReport, Located
@@ -132,7 +132,7 @@ def outside_numbers(report: ColumnReport) -> list[KeyNumber]:
         detail = f"{outside.observed:,} of {n:,}; the fit expects {expected}"
         code = "100 * column_report.outside.observed / column_report.fit.n"
         return [KeyNumber("Observed outside limits", percent(outside.observed / n, 3), detail, "bad", code)]
-    detail = f"{span(_in_percent(outside.interval), 2)}% · {outside.observed:,} seen"
+    detail = f"{shares(outside.interval)} · {outside.observed:,} seen"
     colour = "ml" if math.isnan(report.fit.sd_corrected) else "corrected"
     return [
         KeyNumber("Expected outside limits", expected, detail, colour, "100 * column_report.outside.expected")
@@ -157,14 +157,9 @@ def _findings(frame: Frame) -> Words:
 
 
 def _specified(report: ColumnReport) -> tuple[Note, ...]:
-    """The limits that the file states, until some are set."""
     low, high = report.specified
-    if report.outside or (low, high) == (None, None):
-        return ()
-    sides = (("a lower", low), ("an upper", high))
-    stated = " and ".join(f"{side} limit of {number(x, 10)}" for side, x in sides if x is not None)
-    offer = Offer("Use the limits", "Set them here.", lambda s: s.but(lower_limit=low, upper_limit=high))
-    return (Note(f"The file specifies {stated}.", (offer,)),)
+    offer = Offer("Use the limits", "Set the file's.", lambda s: s.but(lower_limit=low, upper_limit=high))
+    return (Note(report.unused_limits, (offer,)),) if report.unused_limits else ()
 
 
 FINDINGS = Panel("What to know", _findings, 0)
@@ -199,10 +194,6 @@ def _spread_number(report: ColumnReport, level: float) -> KeyNumber:
 
 def holding(level: float, interval: Interval) -> str:
     return "no interval" if math.isnan(interval[0]) else f"{percent(level)}: {span(interval, 3)}"
-
-
-def _in_percent(shares: Interval) -> Interval:
-    return 100 * shares[0], 100 * shares[1]
 
 
 def _offers(finding: Located, frame: Frame) -> tuple[Offer, ...]:

@@ -126,7 +126,9 @@ def _specified(
         if above.line < layout.heading.first_row and above.words and len(above.cells) == layout.width > 2:
             yield above.text((above.words & -above.words).bit_length() - 1), above.text(column)
     for label, row in rows if grid.has_values[column] else ():
-        yield label, grid.text(column, row) or float(grid.values(column)[row])
+        written = (each.text(column) for each in layout.rows if each.line == grid.lines[row])
+        plus = "+" * next(written, "").lstrip().startswith("+")  # the number itself has lost it
+        yield label, grid.text(column, row) or f"{plus}{float(grid.values(column)[row])!r}"
 
 
 def _without_codes(

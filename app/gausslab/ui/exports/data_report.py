@@ -5,8 +5,16 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+)
 
 from gausslab.errors import InputError
 from gausslab.files import EXPORTS, replacing
@@ -21,6 +29,7 @@ from gausslab.ui.theme import look
 
 KINDS = {"PDF": ".pdf", "Web page": ".html"}
 _DRAWN, _SHOWN = (460, 270), 340  # a figure's size as drawn, and its width on the page
+_FOOTER = 24
 _PRINT_STYLE = """
 h1 { font-size: xx-large; } h2 { font-size: medium; margin-top: 12px; margin-bottom: 2px; }
 h3 { font-size: medium; font-weight: 500; color: #5b6577; margin-top: 8px; margin-bottom: 0; }
@@ -84,6 +93,31 @@ def _pdf(title: str, subtitle: str, body: str) -> bytes:
     document.setDefaultFont(font)
     document.setDefaultStyleSheet(_PRINT_STYLE)
     document.setHtml(f'<h1>{escape(title)}</h1><p class="quiet">{subtitle}</p>{body}')
-    document.setPageSize(QSizeF(pdf.width(), pdf.height()))
-    document.print_(pdf)
+    width, height = pdf.width(), pdf.height() - _FOOTER
+    document.setPageSize(QSizeF(width, height))
+    _keep_headings_with_their_text(document, height)
+    with QPainter(pdf) as painter:
+        painter.setFont(font)
+        for page in range(document.pageCount()):
+            if page:
+                pdf.newPage()
+            footer = QRectF(0, height, width, _FOOTER)
+            painter.drawText(footer, Qt.AlignmentFlag.AlignCenter, f"{page + 1} / {document.pageCount()}")
+            painter.save()
+            painter.translate(0, -page * height)
+            document.drawContents(painter, QRectF(0, page * height, width, height))
+            painter.restore()
     return bytes(out.data().data())
+
+
+def _keep_headings_with_their_text(document: QTextDocument, height: int) -> None:
+    """A heading starts a new page unless the figure or the few lines after it fit as well."""
+    layout, block = document.documentLayout(), document.begin()
+    while block.isValid():
+        if block.blockFormat().headingLevel() > 1:
+            room = height - layout.blockBoundingRect(block).top() % height
+            if room < (260 if "\ufffc" in block.next().text() else 90):
+                breaking = QTextBlockFormat()
+                breaking.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).mergeBlockFormat(breaking)
+        block = block.next()
