@@ -18,6 +18,7 @@ from gausslab.pages.spreadsheet import as_text, rows_of
 from gausslab.scenario.scenario import Scenario
 from gausslab.self_test.expectations import Check, expect, expect_close
 from gausslab.tables.examples import read_example
+from gausslab.ui.exports.data_report import save_report
 from gausslab.ui.exports.figures import save_picture
 from gausslab.ui.exports.headless import finished_board
 from gausslab.ui.exports.report import report
@@ -45,6 +46,13 @@ def checks() -> Iterator[tuple[str, Check]]:
         yield f"export {suffix}", partial(_picture, board, suffix)
     for name, export in {".pdf": _pdf, ".csv": _csv, "a report": _report, "Python": _snippet}.items():
         yield f"export {name}", partial(export, board)
+    yield "export a report on data", _data_report
+
+
+def _data_report(folder: Path) -> None:
+    save_report(Scenario(data=read_example("michelson1879"), columns=("Speed",)), False, folder / "speed.pdf")
+    content = (folder / "speed.pdf").read_bytes()
+    expect(content.count(b"/Subtype /Image") >= 4, "it lacks a figure")
 
 
 def _expect_colour(image: Pixels, styles: list[Style], where: str) -> None:

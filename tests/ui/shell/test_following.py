@@ -148,6 +148,7 @@ def test_other_readings_do_not_inherit_an_exclusion_and_the_work_is_kept(followe
     assert answers.asked == ("your excluded rows from earlier",)
     app.menu("Undo")
     assert (values(app), app.scenario.excluded) == (READINGS[:30], (4,))
+    assert status(app).endswith("60 rows (not on screen)")
 
 
 def test_a_file_saved_anew_with_more_rows_keeps_its_exclusions(followed, log):

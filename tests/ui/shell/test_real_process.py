@@ -22,9 +22,10 @@ pytestmark = pytest.mark.skipif(
 
 # Only a program can fill the clipboard, so this one does that before it becomes GaussLab.
 WITH_CLIPBOARD = """
-import sys
+import signal, sys
 from gausslab.cli.main import main
 from gausslab.ui.application import application
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
 application().clipboard().setText("x\\n1\\n2\\n6\\n")
 sys.exit(main())
 """

@@ -75,4 +75,5 @@ class SourceLine(QWidget):
             return f"{state}: no rows" if update.ended else f"{state}: waiting for rows{why}"
         rows = len(update.outcome.lines)
         held = ", and an unfinished line" if resting and update.unfinished else ""
-        return f"{state}: {rows:,} row{'' if rows == 1 else 's'}{held}"
+        hidden = following.table is not None and self._session.scenario.data is not following.table
+        return f"{state}: {rows:,} row{'' if rows == 1 else 's'}{held}{' (not on screen)' * hidden}"
