@@ -178,7 +178,7 @@ def test_piped_rows_are_unsaved_work_that_undo_cannot_lose(app, pipe, answers):
     arrive(app, 10)
     app.window.documents.choose_source("simulated")
     pipe.write(lines(10, 20))
-    until(lambda: status(app) == "Following Standard input: 20 rows")
+    until(lambda: status(app) == "Following Standard input: 20 rows (not on screen)")
     for _ in range(3):
         app.menu("Undo")
     assert values(app) == READINGS[:20]
