@@ -83,6 +83,7 @@ class RandomUser:
             "save_path": self._save_path,
             "open_path": lambda *_: None,
             "png_scale": lambda *_: 1,
+            "text": lambda *_: None,
             "about_report": lambda _, title, __, notes: (title, notes),
         }
 
