@@ -245,7 +245,10 @@ class RandomUser:
         """Work, made more surely than a random click makes it."""
         self.model.intent, table = "edit", self.app.scenario.data
         if table and self.dice.random() < 0.7:
-            self.app.session.edit(lambda s: edits.toggled(s, self.dice.randrange(min(len(table.lines), 4))))
+            if len(table.lines):  # a new sheet has none
+                self.app.session.edit(
+                    lambda s: edits.toggled(s, self.dice.randrange(min(len(table.lines), 4)))
+                )
         else:
             self.app.session.set(points=[self.dice.gauss(3, 1) for _ in range(2)])
 
