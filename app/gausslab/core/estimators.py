@@ -89,9 +89,12 @@ def _from_two(n: Array) -> Array:
     return np.where(n > 1, 1.0, np.nan)
 
 
+_QUARTILE = 0.6744897501960817  # Φ⁻¹(¾), written out since scipy takes a tenth of a second to load
+
+
 def _scaled_mad(samples: Array) -> Array:
     """median|x − median x| / Φ⁻¹(¾), which tends to σ for Gaussian data."""
-    return _median(np.abs(samples - _median(samples)[:, None])) / theory.normal_quantile(0.75)
+    return _median(np.abs(samples - _median(samples)[:, None])) / _QUARTILE
 
 
 def _median(samples: Array) -> Array:
