@@ -34,7 +34,7 @@ def test_michelsons_experiments():
     )
     assert result.spreads.p == pytest.approx(stats.levene(*table.numbers("Speed").reshape(5, 20)).pvalue)
     assert result.widened.means.p > 0.05 and "0.027 if rows were independent" in result.verdict
-    assert result.difference is None
+    assert result.difference is None and result.widened.spreads.p >= result.spreads.p
     shown = gausslab.run(
         "comparison", gausslab.Scenario(data=table, columns=["Speed"], group="Expt", level=0.8)
     )

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QPushButton
 import gausslab
 from gausslab.engine.scheduler import final_frame
 from gausslab.errors import InputError
-from gausslab.pages import edits
 from gausslab.pages.catalogue import PAGES
 from gausslab.pages.content import Words
 from gausslab.pages.spreadsheet import as_text, rows_of
@@ -25,6 +24,7 @@ from gausslab.ui import prompts
 from gausslab.ui.application import application
 from gausslab.ui.controls.fields import NumberControl, SwitchControl
 from gausslab.ui.shell.recovery_dialog import RecoveryDialog
+from tests.exclusions import toggled
 from tests.ui.driver import LEFT, Driver, rest
 from tests.ui.model import Model
 
@@ -246,9 +246,7 @@ class RandomUser:
         self.model.intent, table = "edit", self.app.scenario.data
         if table and self.dice.random() < 0.7:
             if len(table.lines):  # a new sheet has none
-                self.app.session.edit(
-                    lambda s: edits.toggled(s, self.dice.randrange(min(len(table.lines), 4)))
-                )
+                self.app.session.edit(lambda s: toggled(s, self.dice.randrange(min(len(table.lines), 4))))
         else:
             self.app.session.set(points=[self.dice.gauss(3, 1) for _ in range(2)])
 

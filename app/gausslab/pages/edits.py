@@ -12,10 +12,8 @@ from gausslab.errors import InputError
 from gausslab.experiments.multivariate.joint_sample import JointSample
 from gausslab.experiments.one_sample.sample import Sample
 from gausslab.experiments.truth import JointTruth
-from gausslab.scenario import sheet
 from gausslab.scenario.scenario import EDITED, MAX_POINTS, Scenario, defaults
 from gausslab.tables.companions import companions
-from gausslab.tables.editing import key_of
 from gausslab.tables.measurements import measurement_columns
 from gausslab.tables.table import Table
 
@@ -126,13 +124,6 @@ def with_columns(scenario: Scenario, names: list[str]) -> Scenario:
     aside += [(scenario.columns[0], name, value) for name, value in scenario.changes().items() if name in own]
     own |= {name: value for column, name, value in scenario.set_aside if column == names[0]}
     return scenario.but(columns=names, set_aside=aside, **own)
-
-
-def toggled(scenario: Scenario, place: int) -> Scenario:
-    """Excludes a row of the edited table, or restores it."""
-    row = key_of(sheet.as_read(scenario), place), sheet.ROW
-    change = sheet.with_restored if row[0] in scenario.excluded else sheet.with_excluded
-    return change(scenario, [row])
 
 
 def with_role(scenario: Scenario, name: str, role: str) -> Scenario:

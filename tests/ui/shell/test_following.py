@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QMenu
 from gausslab.experiments.data import selection
 from gausslab.experiments.data.row_order import ROW_ORDER
 from gausslab.experiments.sequential.traces import TRACE
-from gausslab.pages.edits import toggled
 from gausslab.scenario import sheet, storage
 from gausslab.tables.reading.live.sources import Pipe
+from tests.exclusions import toggled
 from tests.ui.driver import rest, until
 
 READINGS = np.random.default_rng(3).normal(20, 2, 400).round(2).tolist()

@@ -9,11 +9,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import gausslab
-from gausslab.pages.edits import toggled
 from gausslab.scenario.clocks import Clock
 from gausslab.tables.reading import reader
 from gausslab.ui import prompts
 from gausslab.ui.importing.job import still_reading
+from tests.exclusions import toggled
 from tests.ui.driver import LEFT, Driver, until
 
 CELLS = "x,y\n1,2\n2,5\n4,3\n7,1\n11,6\n"

@@ -94,12 +94,10 @@ def compare(samples: Mapping[str, Compared], level: float) -> Comparison:
     groups = list(evidence.values())
     trusted = Tests(welch([each.mean for each in groups]), welch([each.log_sd for each in groups]))
     deviations, dependent = [g.deviations for g in groups if g.deviations], any(g.dependent for g in groups)
-    result = replace(
-        result,
-        means=welch([each.plain_mean for each in groups]),
-        spreads=brown_forsythe(deviations) if len(deviations) == len(groups) else trusted.spreads,
-        widened=trusted if dependent else None,
-    )
+    means = welch([each.plain_mean for each in groups])
+    spreads = brown_forsythe(deviations) if len(deviations) == len(groups) else trusted.spreads
+    widened = Tests(_weaker(trusted.means, means), _weaker(trusted.spreads, spreads))
+    result = replace(result, means=means, spreads=spreads, widened=widened if dependent else None)
     if len(groups) == 2:
         ratio = _ratio([fitted[name] for name in evidence], deviations)
         result = replace(result, difference=difference(groups[0].mean, groups[1].mean, level), sd_ratio=ratio)
@@ -107,6 +105,11 @@ def compare(samples: Mapping[str, Compared], level: float) -> Comparison:
     omitted = f" Left out, for want of a spread: {listed(list(samples), left)}." if left.any() else ""
     logarithms = any(report.model for report, _ in samples.values())
     return replace(result, verdict=_verdict(result, fitted, level, logarithms) + omitted)
+
+
+def _weaker(widened: Test, plain: Test) -> Test:
+    """Dependence never strengthens the evidence."""
+    return plain if plain.p > widened.p else widened
 
 
 def _ratio(pair: Sequence[ColumnReport], deviations: Sequence[Deviations]) -> Ranged:
